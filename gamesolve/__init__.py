@@ -1,0 +1,19 @@
+"""Verified equilibria of games, exact where they can be."""
+
+from gamesolve.formats.reading import load
+from gamesolve.model.errors import InputError, NotApplicable
+from gamesolve.model.game import Game
+from gamesolve.model.result import Equilibrium, Result
+from gamesolve.model.version import VERSION as __version__
+from gamesolve.workflows.commands import solve
+
+__all__ = [
+    "Equilibrium",
+    "Game",
+    "InputError",
+    "NotApplicable",
+    "Result",
+    "__version__",
+    "load",
+    "solve",
+]

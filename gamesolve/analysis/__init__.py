@@ -1,0 +1,1 @@
+"""Facts about a game that need no solver."""

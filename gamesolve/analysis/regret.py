@@ -1,0 +1,199 @@
+"""The one verifier: what each player earns at a point, and gains by deviating from it.
+
+Floats decide where a bound on their rounding error allows it. Exact arithmetic decides the rest.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from gamesolve.model.game import Game
+from gamesolve.model.points import Concept, Joint, Point, Profile, is_exact_point
+from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Ints, Number
+from gamesolve.numerics.contraction import action_values
+from gamesolve.numerics.rationals import as_fractions, over_common_denominator
+
+# Up to this many exact products, screening actions in floats first saves nothing.
+_TOO_FEW_TO_SCREEN = 256
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One player's payoff (a cost is negated), regret and best deviation.
+
+    The deviation maps a recommended action, or None for "whatever it was", to the action to play.
+    """
+
+    payoff: Number
+    regret: Number
+    deviation: dict[int | None, int]
+
+
+@dataclass(frozen=True)
+class Audit:
+    standings: tuple[Standing, ...]
+    passed: bool
+
+
+def audit(game: Game, point: Point, concept: Concept, tol: float) -> Audit:
+    """Judge a point against the payoffs as given. A profile is judged as a Nash equilibrium."""
+    _require_probabilities(point)
+    players = range(len(game.shape))
+    if is_exact_point(point):
+        standings = tuple(_exact_standings(game, point, concept))
+    else:
+        standings = tuple(_float_standing(game, point, concept, p) for p in players)
+        if not all(_is_clear(game, point, p, standings[p], tol) for p in players):
+            standings = tuple(_exact_standings(game, _read_exactly(point), concept))
+    passed = all(s.regret == 0 or s.regret <= tol * game.scales[p] for p, s in enumerate(standings))
+    return Audit(standings, passed)
+
+
+def _require_probabilities(point: Point) -> None:
+    for vector in [point.probabilities] if isinstance(point, Joint) else point:
+        if vector.dtype != object and not (vector.min() >= 0 and abs(vector.sum() - 1) <= 1e-12):
+            raise ArithmeticError("a solver proposed probabilities that are no distribution")
+
+
+def _weights(vector: Exacts) -> tuple[Ints, Exacts, int]:
+    """The support of an exact distribution, and its probabilities over a common denominator."""
+    support = vector.nonzero()[0]
+    weights, total = over_common_denominator(vector[support])
+    if min(weights) < 0 or sum(weights) != total:
+        raise ArithmeticError("a solver proposed fractions that are no distribution")
+    return support, weights, total
+
+
+def _read_exactly(point: Point) -> Point:
+    def normalised(vector: Floats) -> Exacts:
+        weights, _ = over_common_denominator(vector.astype(np.float64))
+        return as_fractions(weights, sum(weights))
+
+    if isinstance(point, Joint):
+        return Joint(point.cells, normalised(point.probabilities))
+    return [normalised(strategy) for strategy in point]
+
+
+def _rounding(game: Game, player: int, terms: int) -> float:
+    """A bound on the error of an average over `terms` rescaled payoffs."""
+    rescaled = game.rescaled[player]
+    return (terms + 4) * EPSILON + rescaled.error * (1 + rescaled.floor)
+
+
+def _is_clear(game: Game, point: Point, player: int, standing: Standing, tol: float) -> bool:
+    """Whether rounding cannot have put a float regret on the wrong side of the tolerance."""
+    if isinstance(point, Joint):
+        terms = len(point.probabilities) + game.shape[player]
+    else:
+        terms = sum(int(np.count_nonzero(strategy)) for strategy in point)
+    doubt = 4 * _rounding(game, player, terms) * game.rescaled[player].unit
+    return abs(standing.regret - tol * game.scales[player]) > doubt
+
+
+def _float_standing(game: Game, point: Point, concept: Concept, player: int) -> Standing:
+    rescaled = game.rescaled[player]
+    if isinstance(point, Joint):
+        weights = point.probabilities / point.probabilities.sum()
+        others, index = _opposing_cells(point.cells, game.shape, player)
+        payoffs = rescaled.values[index]
+        earned, gain, deviation = _joint_gain(
+            payoffs, point.cells[:, player], others, weights, concept
+        )
+    else:
+        point = [np.asarray(s, dtype=np.float64) / float(s.sum()) for s in point]
+        values = action_values(rescaled.values, point, player)
+        best = int(values.argmax())
+        earned, gain = values @ point[player], (values[best] - values) @ point[player]
+        deviation = {None: best}
+    payoff = float(rescaled.centre) + rescaled.unit * float(earned)
+    return Standing(payoff, rescaled.unit * max(0.0, float(gain)), deviation)
+
+
+def _exact_standings(game: Game, point: Point, concept: Concept) -> list[Standing]:
+    players = range(len(game.shape))
+    if isinstance(point, Joint):
+        support, weights, total = _weights(point.probabilities)
+        cells = point.cells[support]
+        return [_exact_joint_standing(game, cells, weights, total, concept, p) for p in players]
+    supports, all_weights, totals = zip(*map(_weights, point), strict=True)
+    standings = []
+    for player in players:
+        own = _contenders(game, point, supports, player)
+        block, denominator = game.integer_block(
+            player, (*supports[:player], own, *supports[player + 1 :])
+        )
+        values = dict(
+            zip(own.tolist(), action_values(block, all_weights, player).tolist(), strict=True)
+        )
+        best = max(values, key=values.__getitem__)
+        earned = sum(
+            values[a] * w
+            for a, w in zip(supports[player].tolist(), all_weights[player], strict=True)
+        )
+        for total in totals:
+            denominator *= total
+        gain = values[best] * totals[player] - earned
+        standings.append(
+            Standing(Fraction(earned, denominator), Fraction(gain, denominator), {None: best})
+        )
+    return standings
+
+
+def _contenders(game: Game, profile: Profile, supports: tuple[Ints, ...], player: int) -> Ints:
+    """The player's support, and every action that floats cannot rule out as the best reply."""
+    sizes = [len(support) for support in supports]
+    if game.shape[player] * max(sizes) ** (len(sizes) - 1) <= _TOO_FEW_TO_SCREEN:
+        return np.arange(game.shape[player])
+    floats = [strategy.astype(np.float64) for strategy in profile]
+    values = action_values(game.rescaled[player].values, floats, player)
+    close = values >= values.max() - 4 * _rounding(game, player, sum(sizes))
+    close[supports[player]] = True
+    return np.flatnonzero(close)
+
+
+def _exact_joint_standing(
+    game: Game, cells: Ints, weights: Exacts, total: int, concept: Concept, player: int
+) -> Standing:
+    others, index = _opposing_cells(cells, game.shape, player)
+    payoffs, denominator = game.numbers[(player, *index)].integers()
+    earned, gain, deviation = _joint_gain(payoffs, cells[:, player], others, weights, concept)
+    denominator *= total
+    return Standing(Fraction(earned, denominator), Fraction(max(0, gain), denominator), deviation)
+
+
+def _opposing_cells(
+    cells: Ints, shape: tuple[int, ...], player: int
+) -> tuple[Ints, tuple[Ints, ...]]:
+    """Number the distinct things that the others do in `cells`.
+
+    Returns each cell's number, and an index that picks payoffs by (own action, number).
+    """
+    others = cells.copy()
+    others[:, player] = 0
+    distinct, numbers = np.unique(np.ravel_multi_index(tuple(others.T), shape), return_inverse=True)
+    index = [axis[None, :] for axis in np.unravel_index(distinct, shape)]
+    index[player] = np.arange(shape[player])[:, None]
+    return numbers, tuple(index)
+
+
+def _joint_gain(
+    payoffs: Array, own: Ints, others: Ints, weights: Array, concept: Concept
+) -> tuple[Any, Any, dict[int | None, int]]:
+    """The payoff, and the best gain from one fixed action (CCE) or one per recommendation (CE)."""
+    earned = payoffs[own, others] @ weights
+    if concept != "ce":
+        chances = np.zeros(payoffs.shape[1], dtype=weights.dtype)
+        np.add.at(chances, others, weights)
+        values = payoffs @ chances
+        return earned, values.max() - earned, {None: int(values.argmax())}
+    gain, deviation = 0 * earned, dict[int | None, int]()
+    order = np.argsort(own, kind="stable")
+    actions, starts = np.unique(own[order], return_index=True)
+    for action, rows in zip(actions.tolist(), np.split(order, starts[1:]), strict=True):
+        values = payoffs[:, others[rows]] @ weights[rows]
+        if values.max() > values[action]:
+            gain = gain + (values.max() - values[action])
+            deviation[action] = int(values.argmax())
+    return earned, gain, deviation

@@ -1,0 +1,1 @@
+"""The game types, results and the settings of a run."""

@@ -1,0 +1,20 @@
+"""How large a game may be."""
+
+import math
+from collections.abc import Sequence
+
+from gamesolve.model.errors import InputError
+
+MAX_PLAYERS = 26
+MAX_CELLS = 10**8
+MAX_MAGNITUDE = 1e300
+
+
+def check_size(shape: Sequence[int]) -> None:
+    """Refuse a game with these numbers of actions, before any memory is spent on it."""
+    if not 1 <= len(shape) <= MAX_PLAYERS:
+        raise InputError(f"the game has {len(shape)} players", f"Use 1 to {MAX_PLAYERS}")
+    if min(shape) < 1:
+        raise InputError("a player has no actions", "Give each player at least one")
+    if math.prod(shape) > MAX_CELLS:
+        raise InputError(f"the game has over {MAX_CELLS:,} cells", "Use fewer actions or players")

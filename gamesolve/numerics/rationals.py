@@ -1,0 +1,157 @@
+"""Arrays of exact numbers that cost no more than floats until exact values are asked for."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Exacts, Floats, Ints
+
+Positions: TypeAlias = tuple[Ints, ...]  # a flat index array per axis
+Lookup: TypeAlias = Callable[[Positions], Sequence[Fraction | int]]
+
+# Every decimal of up to 15 digits survives the trip through a float.
+_FAITHFUL = 1e15
+
+
+class Rationals:
+    """Exact numbers, held as their nearest floats and a way to look up the exact values.
+
+    Without a lookup, each float stands for its shortest decimal: 0.1 is 1/10. A lookup must be
+    picklable, since games travel to worker processes.
+    """
+
+    __slots__ = ("floats", "lookup")
+
+    def __init__(self, floats: Floats, lookup: Lookup | None = None) -> None:
+        self.floats = floats
+        self.lookup = lookup
+
+    @classmethod
+    def of(cls, values: Any) -> "Rationals":
+        """From an array or nested lists of ints, floats, Fractions or Decimals."""
+        if isinstance(values, Rationals):
+            return values
+        array = np.asarray(values)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(f"{array.dtype} is not a type of real number")
+        floats = array.astype(np.float64)
+        if array.dtype.kind == "f" and isinstance(values, np.ndarray):
+            return cls(floats)
+        if array.dtype.kind != "O" and np.abs(floats).max(initial=0) < 2.0**53:
+            return cls(floats)
+        return cls(floats, partial(_from_array, np.array(values, dtype=object)))
+
+    @classmethod
+    def stack(cls, parts: Sequence["Rationals"]) -> "Rationals":
+        """The parts along a new first axis."""
+        floats = np.array([part.floats for part in parts])
+        if all(part.lookup is None for part in parts):
+            return cls(floats)
+        return cls(floats, partial(_from_stack, tuple(parts)))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.floats.shape
+
+    def rearranged(self, move: Callable[[Array], Array]) -> "Rationals":
+        """Apply an indexing, transposition or reshaping."""
+        floats = np.asarray(move(self.floats))
+        if self.lookup is None:
+            return Rationals(floats)
+        axes = np.indices(self.shape, sparse=True)
+        origins = tuple(np.asarray(move(np.broadcast_to(axis, self.shape))) for axis in axes)
+        return Rationals(floats, partial(_from_origins, self.lookup, origins))
+
+    def __getitem__(self, index: Any) -> "Rationals":
+        return self.rearranged(lambda array: array[index])
+
+    def __neg__(self) -> "Rationals":
+        return Rationals(0.0 - self.floats, self.lookup and partial(_negated, self.lookup))
+
+    def fractions(self) -> Exacts:
+        """Every entry as a Fraction. Index first where only a block is needed."""
+        return _objects([Fraction(*ratio) for ratio in self._ratios()], self.shape)
+
+    def integers(self) -> tuple[Exacts, int]:
+        """Python ints and the common denominator by which they are to be divided."""
+        if (short := self.short_decimals()) is not None:
+            return short[0].astype(object), short[1]
+        ratios = self._ratios()
+        common = math.lcm(*{denominator for _, denominator in ratios})
+        return _objects([top * (common // bottom) for top, bottom in ratios], self.shape), common
+
+    def short_decimals(self) -> tuple[Ints, int] | None:
+        """Machine integers below 1e15 over a power of ten, where all entries can be so written."""
+        if self.lookup is not None:
+            return None
+        largest = float(np.abs(self.floats).max(initial=0))
+        sample = self.floats.flat[:8].tolist()
+        for power in (10**digits for digits in range(16)):
+            if largest * power >= _FAITHFUL:
+                break
+            if all(round(value * power) / power == value for value in sample):
+                scaled = np.rint(self.floats * power)
+                if (scaled / power == self.floats).all():
+                    return np.asarray(scaled, dtype=np.int64), power
+        return None
+
+    def equals(self, other: "Rationals") -> bool:
+        if self.shape != other.shape or not (self.floats == other.floats).all():
+            return False
+        return (self.lookup is None and other.lookup is None) or self._ratios() == other._ratios()
+
+    def _ratios(self) -> list[tuple[int, int]]:
+        if self.lookup is None:
+            return [Decimal(repr(x)).as_integer_ratio() for x in self.floats.ravel().tolist()]
+        everywhere = tuple(axis.ravel() for axis in np.indices(self.shape))
+        return [value.as_integer_ratio() for value in self.lookup(everywhere)]
+
+
+def to_fraction(value: Any) -> Fraction:
+    """The exact number that a Python or NumPy scalar stands for."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    return Fraction(Decimal(repr(value)) if isinstance(value, float) else value)
+
+
+def over_common_denominator(values: Exacts) -> tuple[Exacts, int]:
+    """A vector of Fractions as Python ints and their common denominator."""
+    ratios = [value.as_integer_ratio() for value in values.tolist()]
+    common = math.lcm(*{denominator for _, denominator in ratios})
+    return _objects([top * (common // bottom) for top, bottom in ratios], values.shape), common
+
+
+def as_fractions(numerators: Exacts, denominator: int) -> Exacts:
+    tops = numerators.ravel().tolist()
+    return _objects([Fraction(top, denominator) for top in tops], numerators.shape)
+
+
+def _objects(values: list[Any], shape: tuple[int, ...]) -> Exacts:
+    return np.fromiter(values, dtype=object, count=len(values)).reshape(shape)
+
+
+def _from_array(array: Exacts, positions: Positions) -> list[Fraction | int]:
+    return [v if type(v) in (int, Fraction) else to_fraction(v) for v in array[positions].tolist()]
+
+
+def _from_origins(
+    lookup: Lookup, origins: Positions, positions: Positions
+) -> Sequence[Fraction | int]:
+    return lookup(tuple(np.ravel(origin[positions]) for origin in origins))
+
+
+def _from_stack(parts: tuple[Rationals, ...], positions: Positions) -> Sequence[Fraction | int]:
+    values = np.empty(len(positions[0]), dtype=object)
+    for index in np.unique(positions[0]):
+        chosen = positions[0] == index
+        values[chosen] = parts[index][tuple(axis[chosen] for axis in positions[1:])].fractions()
+    return list(values)
+
+
+def _negated(lookup: Lookup, positions: Positions) -> list[Fraction | int]:
+    return [-value for value in lookup(positions)]

@@ -1,0 +1,69 @@
+"""Bring payoffs of any size and offset to floats near 1, with a bound on what rounding lost."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from gamesolve.numerics.arrays import EPSILON, Floats
+from gamesolve.numerics.rationals import Rationals, to_fraction
+
+_SAMPLE = 16_384
+# An offset this many times the typical spread has cost the floats too many digits.
+_HARMFUL_OFFSET = 2.0**12
+
+
+@dataclass(frozen=True)
+class Rescaled:
+    """payoff = centre + unit * value, where `unit` is the range and values lie in [-1, 1].
+
+    The centre is a typical payoff, so ordinary payoffs keep their digits beside a huge penalty.
+    A value is within `error * (abs(value) + floor)` of the true one.
+    """
+
+    values: Floats
+    centre: Fraction
+    unit: float
+    floor: float
+    error: float = 2 * EPSILON
+
+
+def rescale(numbers: Rationals) -> Rescaled:
+    floats = numbers.floats
+    sample = np.sort(floats.flat[:: floats.size // 101 + 1])
+    middle = float(sample[len(sample) // 2])
+    spread = float(sample[len(sample) * 3 // 4] - sample[len(sample) // 4])
+    unit = float(floats.max() - floats.min())
+    offset_is_harmful = abs(middle) > _HARMFUL_OFFSET * (spread or unit)
+    if offset_is_harmful or unit < 1e-290:
+        return _rescale_exactly(numbers)
+    values = floats - middle
+    values /= unit
+    return Rescaled(values, to_fraction(middle), unit, abs(middle) / unit + 1e-300)
+
+
+def _rescale_exactly(numbers: Rationals) -> Rescaled:
+    integers, denominator = numbers.short_decimals() or numbers.integers()
+    sample = sorted(integers.flat[:: integers.size // 101 + 1].tolist())
+    middle = sample[len(sample) // 2]
+    width = int(integers.max() - integers.min()) or denominator
+    values = ((integers - middle) / width).astype(np.float64)
+    return Rescaled(values, Fraction(middle, denominator), width / denominator, 1e-300)
+
+
+def typical_gain(values: Floats, axis: int) -> float:
+    """The lower median of the non-zero gains from switching to a best action along `axis`."""
+    size = values.shape[axis]
+    cube = values.reshape(math.prod(values.shape[:axis]), size, -1)
+    profiles = values.size // size
+    for wanted in (max(16, _SAMPLE // size), profiles):
+        chosen = np.linspace(0, profiles - 1, min(wanted, profiles), dtype=np.int64)
+        before, after = np.divmod(chosen, cube.shape[2])
+        rows = cube[before, :, after]
+        gains = rows.max(axis=1, keepdims=True) - rows
+        gains = gains[gains > 0]
+        if len(gains):
+            middle = (len(gains) - 1) // 2
+            return float(np.partition(gains, middle)[middle])
+    return 1.0

@@ -1,0 +1,1 @@
+"""A module per method, in a folder per family. Solvers never print."""

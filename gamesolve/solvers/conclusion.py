@@ -1,0 +1,96 @@
+"""The only way from a solver's points to a Result: through the verifier."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from gamesolve.analysis.regret import audit
+from gamesolve.model.game import Game
+from gamesolve.model.points import Concept, Joint, Point, is_exact_point
+from gamesolve.model.result import Equilibrium, ExactValues, Result
+from gamesolve.model.run import Run
+
+# By default, an answer is exact when no player's support is larger than this.
+LARGEST_EXACT_SUPPORT = 64
+
+
+def conclude(
+    game: Game,
+    run: Run,
+    concept: Concept,
+    points: Sequence[Point],
+    *,
+    complete: bool = False,
+    unfinished: bool = False,
+    keep_exact: bool = True,
+    components: Iterable[Iterable[Iterable[int]]] | None = None,
+    details: Mapping[str, Any] | None = None,
+    notes: Iterable[str] = (),
+    stats: Mapping[str, Any] | None = None,
+) -> Result:
+    """Verify the points, put them in order, and say what is known of them.
+
+    `complete` claims a proof that no equilibrium is missing. `unfinished` says that a limit cut
+    the job short, whatever the points are worth. A solver that gives up at its iteration limit
+    sets `run.stopped` first. `components` holds indices into `points`.
+    """
+    judged = [_judge(game, point, concept, run.tol, keep_exact) for point in points]
+    order = sorted(range(len(judged)), key=lambda k: _rank(judged[k][0]))
+    solved = not unfinished and (complete or bool(points)) and all(ok for _, ok in judged)
+    place = {old: new for new, old in enumerate(order)}
+    return Result(
+        game=game,
+        concept=concept,
+        status="solved" if solved else "partial",
+        stopped=None if solved else run.stopped,
+        complete=complete and solved,
+        equilibria=tuple(judged[k][0] for k in order),
+        components=None
+        if components is None
+        else tuple(
+            sorted(
+                tuple(sorted(tuple(sorted(place[k] for k in convex)) for convex in component))
+                for component in components
+            )
+        ),
+        details=details or {},
+        notes=tuple(notes),
+        stats=stats or {},
+    )
+
+
+def _judge(
+    game: Game, point: Point, concept: Concept, tol: float, keep_exact: bool
+) -> tuple[Equilibrium, bool]:
+    joint = _tidied(point) if isinstance(point, Joint) else None
+    verdict = audit(game, joint or point, concept, tol)
+    strategies = point.marginals(game.shape) if isinstance(point, Joint) else tuple(point)
+    payoffs = [s.payoff if game.sense == "payoff" else 0 - s.payoff for s in verdict.standings]
+    exact = None
+    if keep_exact and is_exact_point(point) and not any(s.regret for s in verdict.standings):
+        exact = ExactValues(
+            strategies, tuple(Fraction(p) for p in payoffs), joint.probabilities if joint else None
+        )
+    equilibrium = Equilibrium(
+        strategies=tuple(strategy.astype(np.float64) for strategy in strategies),
+        payoffs=tuple(map(float, payoffs)),
+        regrets=tuple(float(standing.regret) for standing in verdict.standings),
+        exact=exact,
+        distribution=joint and Joint(joint.cells, joint.probabilities.astype(np.float64)),
+    )
+    return equilibrium, verdict.passed
+
+
+def _tidied(joint: Joint) -> Joint:
+    """Without zeros, and in the order of the cells."""
+    used = joint.probabilities.nonzero()[0]
+    used = used[np.lexsort(joint.cells[used].T[::-1])]
+    return Joint(joint.cells[used], joint.probabilities[used])
+
+
+def _rank(equilibrium: Equilibrium) -> tuple[int, list[float]]:
+    """Fewest actions in use first, then most weight on the earliest actions."""
+    weights = [-p for strategy in equilibrium.strategies for p in strategy.tolist()]
+    return len(weights) - weights.count(0), weights

@@ -1,0 +1,5 @@
+"""Correlated and coarse correlated equilibria."""
+
+from gamesolve.solvers.command import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""Learning dynamics."""
+
+from gamesolve.solvers.command import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,12 @@
+"""Nash equilibria of general games."""
+
+from gamesolve.solvers.command import Command
+
+_GROUP = "Find Nash equilibria"
+
+COMMANDS = (
+    Command("nash", "solvers.nash.automatic:nash", _GROUP),
+    Command("support-enum", "solvers.nash.support_enum:support_enum", _GROUP),
+    Command("lemke-howson", "solvers.nash.lemke_howson:lemke_howson", _GROUP),
+    Command("pure", "solvers.nash.pure:pure", _GROUP),
+)

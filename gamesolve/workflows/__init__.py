@@ -1,0 +1,1 @@
+"""Jobs made of solves: one, a batch, a check against saved results."""
