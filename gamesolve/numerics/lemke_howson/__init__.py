@@ -1,0 +1,1 @@
+"""Complementary pivoting on the two best-response polyhedra of a bimatrix game."""

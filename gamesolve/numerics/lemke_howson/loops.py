@@ -1,0 +1,163 @@
+"""The inner loops of a pivot, each with a twin in NumPy that rounds in the same order.
+
+Compiled kernels use the loops. Interpreted ones use the twins, which also take exact integers,
+so games of middle size are quick without Numba.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Ints, is_exact
+from gamesolve.numerics.kernel import Kernel
+from gamesolve.numerics.pivoting import integer_pivot
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_ROUNDING = 1e-15
+
+
+class _Twinned(Kernel[P, R]):
+    def __init__(self, loop: Callable[P, R], twin: Callable[P, R]) -> None:
+        super().__init__(loop)
+        self.twin = twin
+
+    def __call__(self, /, *arguments: P.args, **keywords: P.kwargs) -> R:
+        return self.twin(*arguments, **keywords)
+
+
+def _combine_loop(
+    out: Array, rows: Array, chosen: Ints, weights: Array, count: int, width: int
+) -> None:
+    """The weighted sum of the first `count` chosen rows."""
+    for c in range(width):
+        out[c] = 0.0
+    # Four rows at a time, so that `out` is loaded and stored a quarter as often.
+    for r in range(0, count - 3, 4):
+        row0, row1 = rows[chosen[r]], rows[chosen[r + 1]]
+        row2, row3 = rows[chosen[r + 2]], rows[chosen[r + 3]]
+        w0, w1, w2, w3 = weights[r], weights[r + 1], weights[r + 2], weights[r + 3]
+        for c in range(width):
+            out[c] = out[c] + w0 * row0[c] + w1 * row1[c] + w2 * row2[c] + w3 * row3[c]
+    for r in range(count - count % 4, count):
+        row, weight = rows[chosen[r]], weights[r]
+        for c in range(width):
+            out[c] += weight * row[c]
+
+
+def _combine(out: Array, rows: Array, chosen: Ints, weights: Array, count: int, width: int) -> None:
+    terms = rows[chosen[:count], :width]
+    terms *= weights[:count, None]
+    np.add.reduce(terms, axis=0, out=out[:width])
+
+
+def _append_column_loop(table: Array, weights: Array, size: int) -> None:
+    """Put the product of the square table and the weights in the column after it."""
+    # Two rows at a time, since each sum must wait for its last term.
+    for upper in range(0, size, 2):
+        lower = min(upper + 1, size - 1)
+        upper_sum = lower_sum = 0.0
+        for c in range(size):
+            upper_sum += table[upper, c] * weights[c]
+            lower_sum += table[lower, c] * weights[c]
+        table[upper, size], table[lower, size] = upper_sum, lower_sum
+
+
+def _append_column(table: Array, weights: Array, size: int) -> None:
+    terms = np.multiply(table[:size, :size].T, weights[:size, None], order="C")
+    table[:size, size] = np.add.reduce(terms, axis=0)
+
+
+def _least_ratios_loop(
+    out: Ints, heights: Array, rates: Array, count: int, floor: Any, margin: Any
+) -> int:
+    """List and count the places that reach zero first, give or take `margin` in height.
+
+    Rates up to `floor` count as zero.
+    """
+    bound = np.inf
+    for place in range(count):
+        ratio = (heights[place] + margin) / rates[place]
+        bound = min(bound, ratio if rates[place] > floor else np.inf)
+    bound += abs(bound) * _ROUNDING
+    found = 0
+    for place in range(count):
+        if (rates[place] > floor) & (heights[place] <= bound * rates[place]):
+            out[found] = place
+            found += 1
+    return found
+
+
+def _least_ratios(
+    out: Ints, heights: Array, rates: Array, count: int, floor: Any, margin: Any
+) -> int:
+    places = (rates[:count] > floor).nonzero()[0]
+    heights, rates = heights[places], rates[places]
+    if len(places) > 1 and is_exact(rates):
+        least = min(map(Fraction, heights, rates))
+        places = places[heights * least.denominator == rates * least.numerator]
+    elif len(places) > 1:
+        bound = np.minimum.reduce((heights + margin) / rates)
+        places = places[heights <= (bound + abs(bound) * _ROUNDING) * rates]
+    out[: len(places)] = places
+    return len(places)
+
+
+def _descend_loop(heights: Array, rates: Array, count: int, blocker: int, determinant: Any) -> None:
+    """Lower the heights at their rates until the blocker's is zero."""
+    step = heights[blocker] / rates[blocker]
+    for place in range(count):
+        heights[place] -= step * rates[place]
+
+
+def _descend(heights: Array, rates: Array, count: int, blocker: int, determinant: Any) -> None:
+    height, rate = heights[blocker], rates[blocker]
+    if is_exact(rates):
+        heights[:count] = (heights[:count] * rate - rates[:count] * height) // determinant
+    else:
+        heights[:count] -= height / rate * rates[:count]
+
+
+def _exchange_loop(
+    table: Array, rows: int, columns: int, row: int, column: int, determinant: Any
+) -> Any:
+    """Pivot in the table's leading rows and columns. Returns the new common denominator."""
+    pivot_row = table[row]
+    inverse = 1.0 / pivot_row[column]
+    pivot_row[column] = 1.0
+    for c in range(columns):
+        pivot_row[c] *= inverse
+    for r in range(rows):
+        if r != row:
+            other_row = table[r]
+            factor = other_row[column]
+            other_row[column] = 0.0
+            for c in range(columns):
+                other_row[c] -= factor * pivot_row[c]
+    return determinant
+
+
+def _exchange(
+    table: Array, rows: int, columns: int, row: int, column: int, determinant: Any
+) -> Any:
+    block = table[:rows, :columns]
+    if is_exact(block):
+        block[:], determinant = integer_pivot(block, determinant, row, column)
+        return determinant
+    factors = block[:, column, None].copy()
+    block[:, column] = 0.0
+    block[row, column] = 1.0
+    pivot_row = block[row] * (1.0 / factors[row, 0])
+    block -= factors * pivot_row
+    block[row] = pivot_row
+    return determinant
+
+
+combine = _Twinned(_combine_loop, _combine)
+append_column = _Twinned(_append_column_loop, _append_column)
+least_ratios = _Twinned(_least_ratios_loop, _least_ratios)
+descend = _Twinned(_descend_loop, _descend)
+exchange = _Twinned(_exchange_loop, _exchange)

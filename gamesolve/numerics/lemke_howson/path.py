@@ -1,0 +1,168 @@
+"""One Lemke-Howson path, which can be paused and resumed."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Floats, is_exact
+from gamesolve.numerics.lemke_howson import kernel
+from gamesolve.numerics.lemke_howson.kernel import ENTERING, GOAL, MOVER, PIVOTS, REFACTORISED_AT
+from gamesolve.numerics.lemke_howson.vertex import (
+    Vertex,
+    leave_origin,
+    origin,
+    refactorise,
+    support,
+    with_room,
+)
+from gamesolve.numerics.rationals import Rationals
+
+# A path from an equilibrium may end at the artificial one. A lost path is one that floats failed.
+Outcome: TypeAlias = Literal["walking", "equilibrium", "artificial", "lost"]
+Basis: TypeAlias = tuple[frozenset[int], ...]
+
+_PIVOTS_BETWEEN_CHECKS = 1024
+_BAND = 64
+
+
+class Polyhedra:
+    """The bordered matrices of both players, as `vertex` describes them."""
+
+    def __init__(self, shape: Sequence[int], dtype: type) -> None:
+        rows, columns = self.shape = tuple(shape)
+        self.matrices: tuple[Array, Array] = (
+            np.empty((rows + 1, columns + 1), dtype),
+            np.empty((columns + 1, rows + 1), dtype),
+        )
+        self.exact = is_exact(self.matrices[0])
+        for matrix in self.matrices:
+            matrix[0], matrix[:, 0], matrix[0, 0] = -1, 1, 0
+
+    def load(self, player: int, action: int) -> None:
+        """Make sure of an action's row, which is about to be used."""
+
+
+class FloatPolyhedra(Polyhedra):
+    def __init__(self, payoffs: Sequence[Floats], factors: Sequence[float]) -> None:
+        super().__init__(payoffs[0].shape, float)
+        np.multiply(payoffs[1], factors[1], out=self.matrices[0][1:, 1:])
+        transposed = self.matrices[1][1:, 1:]
+        # A band at a time, so that the transposition stays in the cache.
+        for start in range(0, self.shape[0], _BAND):
+            band = slice(start, start + _BAND)
+            transposed[:, band] = (payoffs[0][band] * factors[0]).T
+
+
+class ExactPolyhedra(Polyhedra):
+    """Rows are read when first played, each times its own denominator."""
+
+    def __init__(self, payoffs: Rationals) -> None:
+        super().__init__(payoffs.shape[1:], object)
+        self._payoffs = payoffs
+
+    def load(self, player: int, action: int) -> None:
+        row = self.matrices[player][action]
+        if row[1] is None:
+            numbers = self._payoffs[0, :, action - 1] if player else self._payoffs[1, action - 1]
+            row[1:], row[0] = numbers.integers()
+
+
+class Path:
+    """The path that misses `label` (from 0), from the artificial equilibrium or another's end."""
+
+    def __init__(self, polyhedra: Polyhedra, label: int, start: "Path | None" = None) -> None:
+        self.polyhedra, self.label = polyhedra, label
+        self.outcome: Outcome = "walking"
+        self.vertices: list[Vertex] = list(
+            map(with_room, start.vertices) if start else map(origin, polyhedra.matrices)
+        )
+        rows = polyhedra.shape[0]
+        owner, action = (0, label + 1) if label < rows else (1, label - rows + 1)
+        self._state = np.array([owner, action, -action if owner else action, 0, 0])
+        if start and action - 1 in support(self.vertices[owner]):
+            self._state[MOVER], self._state[ENTERING] = 1 - owner, -action
+        self._from_equilibrium = start is not None
+        self._checked: set[int] = set()
+
+    @property
+    def pivots(self) -> int:
+        return int(self._state[PIVOTS])
+
+    @property
+    def mover(self) -> int:
+        """The player whose strategy changes next."""
+        return int(self._state[MOVER])
+
+    @property
+    def duplicate(self) -> int:
+        """The label last picked up, which the next pivot drops."""
+        entering = int(self._state[ENTERING])
+        owner = self.mover if entering > 0 else 1 - self.mover
+        return owner * self.polyhedra.shape[0] + abs(entering) - 1
+
+    @property
+    def basis(self) -> Basis:
+        return tuple(frozenset(support(vertex).tolist()) for vertex in self.vertices)
+
+    def advance(self, most: int) -> None:
+        """Make up to `most` pivots, and return soon enough for deadlines and Ctrl-C."""
+        state = self._state
+        if state[ENTERING] > 0:
+            self.polyhedra.load(self.mover, int(state[ENTERING]))
+        if not self.vertices[self.mover].size[0]:
+            self._leave_origin()
+        elif self.polyhedra.exact:
+            first, second = self.vertices
+            self._handle(kernel.follow.interpreted(first, second, state, self.pivots + 1, 0))
+        else:
+            self._advance_in_floats(most)
+
+    def _leave_origin(self) -> None:
+        state = self._state
+        reply = leave_origin(self.vertices[self.mover], int(state[ENTERING]))
+        if reply == (state[GOAL] if self.mover else -state[GOAL]):
+            self.outcome = "equilibrium"
+        state[MOVER], state[ENTERING] = 1 - self.mover, reply
+        state[PIVOTS] += 1
+
+    def _advance_in_floats(self, most: int) -> None:
+        first, second = self.vertices
+        size, before = int(first.size[0]), self.pivots
+        work = (size + 4) * (2 * size + max(self.polyhedra.shape))
+        # Interpreted, a pivot is some NumPy calls, a few loops over the support, and array work.
+        cost = work if kernel.follow.compiled else 400 + 20 * size + work // 100
+        # Checks fall on fixed pivots, so that the result never depends on where a path paused.
+        to_check = _PIVOTS_BETWEEN_CHECKS - before % _PIVOTS_BETWEEN_CHECKS
+        steps = min(most, to_check, kernel.follow.steps_per_call(cost))
+        follow = kernel.follow.for_work(steps * cost)
+        status = follow(first, second, self._state, before + steps, kernel.TOLERANCE)
+        self._handle(status)
+        if status == kernel.PAUSED and steps == to_check:
+            self._check()
+
+    def _handle(self, status: int) -> None:
+        mover = self.mover
+        if status == kernel.ARRIVED:
+            self.outcome = "equilibrium"
+        elif status == kernel.FULL:
+            self.vertices[mover] = with_room(self.vertices[mover])
+        elif status == kernel.DRIFTED:
+            self._refactorise([self.vertices[mover]])
+        elif status == kernel.UNBOUNDED:
+            # The only unbounded edges lead from a pure strategy to the artificial vertex.
+            is_pure = self.vertices[mover].size[0] == 2
+            self.outcome = "artificial" if self._from_equilibrium and is_pure else "lost"
+
+    def _check(self) -> None:
+        """Clear away rounding errors, and give up if they have led the path in a circle."""
+        self._refactorise(self.vertices)
+        place = hash((self.basis, self.mover, self.duplicate))
+        if place in self._checked:
+            self.outcome = "lost"
+        self._checked.add(place)
+
+    def _refactorise(self, vertices: Sequence[Vertex]) -> None:
+        self._state[REFACTORISED_AT] = self.pivots
+        if not all(map(refactorise, vertices)):
+            self.outcome = "lost"

@@ -1,0 +1,225 @@
+"""Walk Lemke-Howson paths in a game: one label, a race of labels, or every path in reach."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamesolve.analysis.regret import audit
+from gamesolve.model.game import Game
+from gamesolve.model.points import Profile
+from gamesolve.model.run import Run
+from gamesolve.numerics.arrays import Array, Exacts, is_exact
+from gamesolve.numerics.exact_solve import solve_integers
+from gamesolve.numerics.lemke_howson.path import (
+    Basis,
+    ExactPolyhedra,
+    FloatPolyhedra,
+    Path,
+    Polyhedra,
+)
+from gamesolve.numerics.lemke_howson.race import schedule
+from gamesolve.numerics.lemke_howson.vertex import Vertex, refactorise, support, weights
+from gamesolve.numerics.rationals import as_fractions
+from gamesolve.solvers.conclusion import LARGEST_EXACT_SUPPORT
+
+# Up to this many cells, exact pivots cost little more than float ones.
+_MOST_CELLS_FOR_EXACT_PIVOTS = 256
+_LOST_PATHS_BEFORE_EXACT = 8
+_NEGLIGIBLE_PROBABILITY = 1e-13
+_LARGEST_FACTOR = 1e100
+
+
+class _FloatsFailed(Exception):
+    """The search must be repeated in exact numbers."""
+
+
+class Search:
+    """Holds what was found, the count of pivots, and the arithmetic in use."""
+
+    def __init__(self, game: Game, run: Run, exact: bool | None, limit: int | None) -> None:
+        self.game, self.run, self.exact = game, run, exact
+        self.limit = limit or math.inf
+        self.pivots = self.paths = 0
+        self.fell_back = False
+        self.found: list[Profile] = []
+        self.shown: Path | None = None  # the path that arrived, or else the longest
+        self._numbers: dict[object, int] = {}
+        small = math.prod(game.shape) <= _MOST_CELLS_FOR_EXACT_PIVOTS
+        self.polyhedra: Polyhedra = (
+            ExactPolyhedra(game.numbers) if small and exact is not False else _in_floats(game)
+        )
+
+    def find_one(self, label: int | None) -> None:
+        try:
+            self._race(label)
+        except _FloatsFailed:
+            self._fall_back()
+            self._race(label)
+
+    def find_all(self) -> bool:
+        """Whether every path was followed to its end."""
+        try:
+            return self._explore()
+        except _FloatsFailed:
+            self._fall_back()
+            return self._explore()
+
+    def _fall_back(self) -> None:
+        self.polyhedra, self.fell_back, self.shown = ExactPolyhedra(self.game.numbers), True, None
+        self.run.steps[:] = [step for step in self.run.steps if step["step"] != "path"]
+
+    def _race(self, label: int | None) -> None:
+        turns: Iterator[tuple[Path, float]] = (
+            schedule(self.polyhedra, self.game.is_constant_sum)
+            if label is None
+            else iter([(Path(self.polyhedra, label), math.inf)])
+        )
+        lost = 0
+        for path, until in turns:
+            if not self._walk(path, until):
+                return
+            if path.outcome == "equilibrium" and self._record(path):
+                self.shown = path
+                return
+            lost += path.outcome != "walking"
+            if lost == _LOST_PATHS_BEFORE_EXACT:
+                break
+        raise _FloatsFailed
+
+    def _explore(self) -> bool:
+        """Drop each label at the artificial equilibrium, and then at each one reached."""
+        starts: deque[tuple[Path | None, int]] = deque([(None, 0)])
+        # The labels by which an equilibrium was reached lead back to where they came from.
+        arrivals: dict[Basis | None, set[int]] = {None: set()}
+        numbers: dict[Basis, int] = {}
+        while starts:
+            start, number = starts.popleft()
+            used = arrivals[start.basis if start else None]
+            for label in range(sum(self.game.shape)):
+                if label in used:
+                    continue
+                path = Path(self.polyhedra, label, start)
+                if not self._walk(path, math.inf):
+                    return False
+                if path.outcome != "equilibrium":
+                    raise _FloatsFailed
+                if (basis := path.basis) not in arrivals:
+                    arrivals[basis], numbers[basis] = set(), self._record(path)
+                    if not numbers[basis]:
+                        raise _FloatsFailed
+                    starts.append((path, numbers[basis]))
+                arrivals[basis].add(label)
+                self._trace_path(number, path, numbers[basis])
+        return True
+
+    def _trace_path(self, start: int, path: Path, end: int) -> None:
+        if self.run.tracing:
+            self.run.step(
+                "path",
+                start=describe(self.game, self.found[start - 1]) if start else "artificial",
+                label=label_name(self.game, path.label),
+                pivots=path.pivots,
+                end=describe(self.game, self.found[end - 1]),
+            )
+
+    def _walk(self, path: Path, until: float) -> bool:
+        """Follow a path to its end, or to its pivot number `until`. False if a limit came first."""
+        while path.outcome == "walking" and (before := path.pivots) < until:
+            if self.pivots >= self.limit:
+                self.run.stopped = "iteration limit"
+                return False
+            if self.run.should_stop():
+                return False
+            path.advance(int(min(until - before, self.limit - self.pivots, 2**30)))
+            self.pivots += path.pivots - before
+            self.paths += before == 0 < path.pivots
+            if self.shown is None or path.pivots > self.shown.pivots:
+                self.shown = path
+            self.run.progress(f"{self.pivots:,} pivots on {self.paths:,} paths")
+        return True
+
+    def _record(self, path: Path) -> int:
+        """The number, from 1, of the equilibrium at the path's end; 0 if there is none."""
+        profile = self._end_of(path)
+        if profile is None:
+            return 0
+        key = tuple(tuple(s.astype(float).round(9) if self._rounds(s) else s) for s in profile)
+        if key not in self._numbers:
+            self.found.append(profile)
+            self._numbers[key] = len(self.found)
+        return self._numbers[key]
+
+    def _rounds(self, strategy: Array) -> bool:
+        return self.exact is False or not is_exact(strategy)
+
+    def _end_of(self, path: Path) -> Profile | None:
+        if self.polyhedra.exact:
+            return position(path)
+        if not all(map(refactorise, path.vertices)):
+            return None
+        profile = position(path)
+        small = max(map(np.count_nonzero, profile)) <= LARGEST_EXACT_SUPPORT
+        wanted_exactly = small if self.exact is None else self.exact
+        if not wanted_exactly and audit(self.game, profile, "nash", self.run.tol).passed:
+            return profile
+        return _solved_exactly(self.game, path)
+
+
+def position(path: Path) -> list[Array]:
+    """Both strategies where the path now is. A player yet to move has all zeros."""
+    return [_strategy(vertex) for vertex in path.vertices]
+
+
+def label_name(game: Game, label: int) -> str:
+    """A label's number, from 1, and its action, where that has a name."""
+    rows = game.shape[0]
+    player, action = (0, label) if label < rows else (1, label - rows)
+    name = game.actions[player][action]
+    unclear = name.isdecimal() or name in game.actions[1 - player]
+    return f"{label + 1} ({game.players[player]} {name})" if unclear else f"{label + 1} ({name})"
+
+
+def describe(game: Game, profile: Profile) -> str:
+    """The actions in use, such as 'top+middle, left'."""
+    used = [
+        [names[action] for action in strategy.nonzero()[0]]
+        for names, strategy in zip(game.actions, profile, strict=True)
+    ]
+    return ", ".join("+".join(names) for names in used)
+
+
+def _in_floats(game: Game) -> FloatPolyhedra:
+    """In units of each player's payoff scale, so that a huge penalty hides no differences."""
+    factors = [
+        rescaled.unit / scale if scale * _LARGEST_FACTOR > rescaled.unit else 1.0
+        for rescaled, scale in zip(game.rescaled, game.scales, strict=True)
+    ]
+    return FloatPolyhedra([rescaled.values for rescaled in game.rescaled], factors)
+
+
+def _strategy(vertex: Vertex) -> Array:
+    strategy = weights(vertex)
+    if is_exact(strategy):
+        return as_fractions(strategy, sum(strategy) or 1)
+    strategy[~(strategy > _NEGLIGIBLE_PROBABILITY)] = 0
+    strategy /= strategy.sum() or 1
+    return strategy
+
+
+def _solved_exactly(game: Game, path: Path) -> Profile | None:
+    """The exact point of the basis at which a float path ended, if it is an equilibrium."""
+    supports = [support(vertex) for vertex in path.vertices]
+    size, profile = len(supports[0]), []
+    for player in (0, 1):
+        block, _ = game.integer_block(1 - player, supports)
+        system: Exacts = np.zeros((size + 1, size + 1), dtype=object)
+        system[0, 1:], system[1:, 0], system[1:, 1:] = 1, -1, block if player else block.T
+        solution = solve_integers(system, np.array([1] + [0] * size, dtype=object))
+        if solution is None or min(solution[0][1:]) < 0:
+            return None
+        strategy: Exacts = np.zeros(game.shape[player], dtype=object)
+        strategy[supports[player]] = as_fractions(solution[0][1:], solution[1])
+        profile.append(strategy)
+    return profile if audit(game, profile, "nash", 0.0).passed else None
