@@ -1,0 +1,123 @@
+"""Branching on labels, in exact numbers.
+
+Either an action has no weight, or it has some and is a best response. Each choice shrinks one of
+two faces, and an empty face rules out every support below it. Where every label is zero all over
+one of the faces, any pair of their points is an equilibrium: that is a leaf.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Literal, TypeAlias
+
+from gamesolve.numerics.enumeration.face import Face
+from gamesolve.numerics.enumeration.meter import Meter
+from gamesolve.numerics.enumeration.polytopes import Faces, Polytopes, Subtree
+
+Outcome: TypeAlias = Literal["impossible", "no better", "branch", "leaf"]
+Watcher: TypeAlias = Callable[[Subtree, Outcome], None]
+
+
+class ExactSearch:
+    """A depth-first search that can be left at any node: `pending` is what remains of it."""
+
+    def __init__(
+        self,
+        polytopes: Polytopes,
+        meter: Meter,
+        promising: Callable[[Faces], bool] | None = None,
+        watch: Watcher | None = None,
+    ) -> None:
+        self.polytopes, self.meter, self.promising, self.watch = polytopes, meter, promising, watch
+        self.opposed = polytopes.are_opposed()
+        # A subtree, its parent's faces if they are at hand, and the label that it decided.
+        self._stack: list[tuple[Subtree, Faces | None, int]] = []
+
+    def add(self, subtree: Subtree) -> None:
+        self._stack.append((subtree, None, 0))
+
+    def take_pending(self) -> list[Subtree]:
+        """Give up the subtrees that are not yet searched, the next one first."""
+        pending = [subtree for subtree, _, _ in reversed(self._stack)]
+        self._stack.clear()
+        return pending
+
+    def leaves(self, pause: Callable[[], bool] | None = None) -> Iterator[Faces]:
+        """Search until nothing is pending, or until `pause` says so."""
+        stack, polytopes = self._stack, self.polytopes
+        while stack and not (pause and pause()):
+            subtree, parent, label = stack[-1]
+            self.meter.count_node()
+            self.meter.spend(60 + 2 * polytopes.labels[1].stop)
+            faces = self._child(subtree, parent, label) if parent else self._root(subtree)
+            faces = faces and self._propagated(subtree, faces)
+            outcome = self._outcome(faces)
+            stack.pop()
+            if self.watch:
+                self.watch(subtree, outcome)
+            if faces and outcome == "leaf":
+                yield faces
+            elif faces and outcome == "branch":
+                label = self._most_violated(faces)
+                stack.append((subtree.decided(label, False), faces, label))
+                stack.append((subtree.decided(label, True), faces, label))
+
+    def _outcome(self, faces: Faces | None) -> Outcome:
+        if faces is None:
+            return "impossible"
+        if self.promising and not self.promising(faces):
+            return "no better"
+        covered = faces[0].zeros | faces[1].zeros
+        return "leaf" if covered == self.polytopes.every_label else "branch"
+
+    def _root(self, subtree: Subtree) -> Faces | None:
+        polytopes = self.polytopes
+        faces = polytopes.faces(Subtree() if self.opposed else subtree, self.meter)
+        if faces and self.opposed:
+            # The equilibria are the pairs of optimal strategies, so there is no need to branch.
+            for side, face in enumerate(faces):
+                face.keep_optimum(polytopes.labels[side], -1)
+                if not face.fix(subtree.unused & polytopes.own[side]):
+                    return None
+        return faces
+
+    def _child(self, subtree: Subtree, parent: Faces, label: int) -> Faces | None:
+        owner = label in self.polytopes.labels[1]
+        return _fixed(parent, owner ^ (subtree.used >> label & 1), 1 << label)
+
+    def _propagated(self, subtree: Subtree, faces: Faces) -> Faces | None:
+        """Make the choices that are forced: a label never zero on one side is zero on the other."""
+        own = self.polytopes.own
+        while True:
+            for side in (0, 1):
+                zeros = faces[side].zeros & own[side]
+                if zeros & subtree.used or zeros == own[side]:
+                    return None
+            side, forced = 1, faces[0].never_zero() & ~faces[1].zeros
+            if not forced:
+                side, forced = 0, faces[1].never_zero() & ~faces[0].zeros
+            if not forced:
+                return faces
+            smaller = _fixed(faces, side, forced)
+            if smaller is None:
+                return None
+            faces = smaller
+
+    def _most_violated(self, faces: Faces) -> int:
+        """The open label with the largest product of weight and slack at the two vertices."""
+        first, second = faces
+        values = {label: row[-1] for label, row in zip(second.basic, second.rows, strict=True)}
+        undecided = self.polytopes.every_label & ~(first.zeros | second.zeros)
+        best, largest = (undecided & -undecided).bit_length() - 1, 0
+        tops, boundary = self.polytopes.tops, self.polytopes.labels[1].start
+        for label, row in zip(first.basic, first.rows, strict=True):
+            if label in values:
+                product = row[-1] * values[label] * tops[label >= boundary]
+                if product > largest:
+                    best, largest = label, product
+        return best
+
+
+def _fixed(faces: Faces, side: int, labels: int) -> Faces | None:
+    face: Face = faces[side].copy()
+    if not face.fix(labels):
+        return None
+    return (faces[0], face) if side else (face, faces[1])

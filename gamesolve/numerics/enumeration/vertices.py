@@ -1,0 +1,81 @@
+"""The vertices of a face, by double description (Motzkin and others, 1953).
+
+Unlike pivoting, this meets a degenerate vertex once, however many bases it has.
+"""
+
+from math import gcd
+from typing import TypeAlias
+
+from gamesolve.numerics.enumeration.face import Face, members
+from gamesolve.numerics.enumeration.meter import Meter
+
+# A ray of the cone over the face: the value of each variable, and a mask of the constraints so
+# far that it meets with equality.
+Ray: TypeAlias = tuple[list[int], int]
+# A strategy as whole numbers with no common factor.
+Weights: TypeAlias = tuple[int, ...]
+
+
+def vertices(face: Face, labels: range) -> list[Weights]:
+    """Each vertex's values of the given variables, up to scale."""
+    dimension, order = len(face.nonbasic), face.basic + face.nonbasic
+    if not dimension:
+        return [_weights([row[-1] for row in face.rows], order, labels)]
+    # The nonbasic variables and the scale span a simplicial cone. Each row then cuts it.
+    everything = (2 << dimension) - 1
+    rays: list[Ray] = [
+        (
+            [row[axis] for row in face.rows]
+            + [face.determinant * (c == axis) for c in range(dimension)],
+            everything ^ 1 << axis,
+        )
+        for axis in range(dimension + 1)
+    ]
+    # Rows through the vertex go first, which keeps the cones between small.
+    rows = sorted(range(len(face.rows)), key=lambda row: face.rows[row][-1])
+    for constraint, row in enumerate(rows, dimension + 1):
+        rays = _cut(rays, row, constraint, dimension, face.meter)
+    return [_weights(values, order, labels) for values, _ in rays]
+
+
+def _cut(rays: list[Ray], row: int, constraint: int, dimension: int, meter: Meter) -> list[Ray]:
+    """The extreme rays of the part of the cone in which variable `row` is not negative."""
+    meter.spend(10 + 2 * len(rays))
+    bit = 1 << constraint
+    inside = [ray for ray in rays if ray[0][row] > 0]
+    outside = [ray for ray in rays if ray[0][row] < 0]
+    kept = inside + [(values, tight | bit) for values, tight in rays if not values[row]]
+    if not outside:
+        return kept
+    rays_on = [0] * constraint
+    for index, (_, tight) in enumerate(rays):
+        meter.spend(2 * dimension)
+        for met in members(tight):
+            rays_on[met] |= 1 << index
+    every_ray = (1 << len(rays)) - 1
+    for below, tight in outside:
+        near = [ray for ray in inside if (ray[1] & tight).bit_count() >= dimension - 1]
+        meter.spend(len(inside) // 2 + 3 * len(near) * (dimension + 1))
+        for above, also_tight in near:
+            shared, on_all = tight & also_tight, every_ray
+            for met in members(shared):
+                on_all &= rays_on[met]
+            if on_all.bit_count() == 2:  # no third ray, so the two span an edge
+                kept.append((_crossing(above, below, row), shared | bit))
+    return kept
+
+
+def _crossing(above: list[int], below: list[int], row: int) -> list[int]:
+    rise, fall = above[row], below[row]
+    values = [rise * low - fall * high for high, low in zip(above, below, strict=True)]
+    factor = gcd(*values)
+    return [value // factor for value in values] if factor > 1 else values
+
+
+def _weights(values: list[int], order: list[int], labels: range) -> Weights:
+    weights = [0] * len(labels)
+    for label, value in zip(order, values, strict=True):
+        if label in labels:
+            weights[label - labels.start] = value
+    factor = gcd(*weights)
+    return tuple([weight // factor for weight in weights])
