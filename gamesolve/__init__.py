@@ -6,6 +6,7 @@ from gamesolve.model.game import Game
 from gamesolve.model.result import Equilibrium, Result
 from gamesolve.model.version import VERSION as __version__
 from gamesolve.workflows.commands import solve
+from gamesolve.workflows.verify import verify
 
 __all__ = [
     "Equilibrium",
@@ -16,4 +17,5 @@ __all__ = [
     "__version__",
     "load",
     "solve",
+    "verify",
 ]

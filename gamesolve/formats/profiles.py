@@ -79,7 +79,7 @@ def parse_joint(game: Game, text: str) -> Joint:
 def distribution(values: list[Any], what: str) -> Exacts:
     """Exact probabilities that sum to 1."""
     try:
-        numbers = [
+        numbers: list[Fraction] = [
             parse_number(v.strip()) if isinstance(v, str) else to_fraction(v) for v in values
         ]
     except InputError:
@@ -88,10 +88,10 @@ def distribution(values: list[Any], what: str) -> Exacts:
         raise InputError(f"{what} are not all numbers", "Write them like 0.5 or 1/3") from None
     if any(number < 0 for number in numbers):
         raise InputError(f"{what} include a negative number", "Use numbers from 0 to 1")
-    total = sum(numbers)
+    total = sum(numbers, Fraction(0))
     if abs(total - 1) > _SUM_SLACK:
         raise InputError(f"{what} sum to {float(total):g}", "Make them sum to 1")
-    return np.array([Fraction(number) / total for number in numbers], dtype=object)
+    return np.array([number / total for number in numbers], dtype=object)
 
 
 def _named_cell(game: Game, text: str) -> tuple[int, ...] | None:

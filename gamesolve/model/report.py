@@ -26,6 +26,7 @@ class Report:
     game: AnyGame
     method: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)
+    reading: Mapping[str, Any] = field(default_factory=dict)  # options that the file was read with
     stopped: StopReason | None = None
     notes: tuple[str, ...] = ()
     stats: Mapping[str, Any] = field(default_factory=dict)
@@ -48,6 +49,8 @@ class Report:
             "options": plain(self.options),
             **self.findings(),
         }
+        if self.reading:
+            document["reading"] = plain(self.reading)
         if self.stopped:
             document["stopped"] = self.stopped
         if self.notes:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from gamesolve.model.game import AnyGame, Game
+from gamesolve.model.history import Checkpoint
 from gamesolve.model.points import Concept, Joint
 from gamesolve.model.report import Report, fraction_text, plain
 from gamesolve.numerics.arrays import Exacts, Floats
@@ -23,11 +24,12 @@ class ExactValues:
 
 @dataclass(frozen=True, eq=False)
 class Equilibrium:
-    """A verified point. Payoffs are in the game's own sense; `details` adds JSON fields."""
+    """A judged point. Payoffs are in the game's own sense; `details` adds JSON fields."""
 
     strategies: tuple[Floats, ...]
     payoffs: tuple[float, ...]
     regrets: tuple[float, ...]
+    accepted: bool  # whether every regret is within the tolerance
     exact: ExactValues | None = None
     distribution: Joint | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
@@ -71,6 +73,7 @@ class Result(Report):
     complete: bool
     equilibria: tuple[Equilibrium, ...]
     components: Components | None = None
+    history: tuple[Checkpoint, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
 
     @property

@@ -28,6 +28,11 @@ class Run:
     observer: Observer = field(default_factory=Observer)
     steps: list[dict[str, Any]] = field(default_factory=list)
     stopped: StopReason | None = None
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
 
     def should_stop(self) -> bool:
         """Poll this several times a second. Once it is true, conclude with what was found."""

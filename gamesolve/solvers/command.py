@@ -1,7 +1,7 @@
 """The registration of a command, and the options that its function declares."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -59,6 +59,7 @@ class Command:
     group: str  # the question that it answers, as a heading in --help
     tol: float | None = 1e-9  # the default; None where the command has no tolerance
     forms: tuple[str, ...] = ("normal",)
+    history: bool = False  # whether its results carry checkpoints, for --history
 
     @cached_property
     def function(self) -> Callable[..., Report]:
@@ -81,3 +82,19 @@ def parameters_of(function: Callable[..., Any]) -> dict[str, Parameter]:
                 kind = next(member for member in get_args(kind) if member is not NoneType)
             found[name] = Parameter(name, kind, parameter.default, marks[0])
     return found
+
+
+def checked_options(
+    options: Mapping[str, Any], known: Mapping[str, Parameter], owner: str
+) -> dict[str, Any]:
+    """The options that are not at their default, once all are found to be known and valid."""
+    chosen = {}
+    for name, value in options.items():
+        if name not in known:
+            raise InputError(f"{owner} has no option '{name}'", suggestion(name, known))
+        default = known[name].default
+        if value is not None:
+            known[name].check(value)
+            if default is None or value != default:
+                chosen[name] = value
+    return chosen

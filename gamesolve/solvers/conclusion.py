@@ -8,6 +8,7 @@ import numpy as np
 
 from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
+from gamesolve.model.history import Checkpoint
 from gamesolve.model.points import Concept, Joint, Point, is_exact_point
 from gamesolve.model.result import Equilibrium, ExactValues, Result
 from gamesolve.model.run import Run
@@ -26,6 +27,7 @@ def conclude(
     unfinished: bool = False,
     keep_exact: bool = True,
     components: Iterable[Iterable[Iterable[int]]] | None = None,
+    history: Iterable[Checkpoint] = (),
     details: Mapping[str, Any] | None = None,
     notes: Iterable[str] = (),
     stats: Mapping[str, Any] | None = None,
@@ -37,8 +39,8 @@ def conclude(
     sets `run.stopped` first. `components` holds indices into `points`.
     """
     judged = [_judge(game, point, concept, run.tol, keep_exact) for point in points]
-    order = sorted(range(len(judged)), key=lambda k: _rank(judged[k][0]))
-    solved = not unfinished and (complete or bool(points)) and all(ok for _, ok in judged)
+    order = sorted(range(len(judged)), key=lambda k: _rank(judged[k]))
+    solved = not unfinished and (complete or bool(points)) and all(e.accepted for e in judged)
     place = {old: new for new, old in enumerate(order)}
     return Result(
         game=game,
@@ -46,7 +48,7 @@ def conclude(
         status="solved" if solved else "partial",
         stopped=None if solved else run.stopped,
         complete=complete and solved,
-        equilibria=tuple(judged[k][0] for k in order),
+        equilibria=tuple(judged[k] for k in order),
         components=None
         if components is None
         else tuple(
@@ -55,15 +57,14 @@ def conclude(
                 for component in components
             )
         ),
+        history=tuple(history),
         details=details or {},
         notes=tuple(notes),
         stats=stats or {},
     )
 
 
-def _judge(
-    game: Game, point: Point, concept: Concept, tol: float, keep_exact: bool
-) -> tuple[Equilibrium, bool]:
+def _judge(game: Game, point: Point, concept: Concept, tol: float, keep_exact: bool) -> Equilibrium:
     joint = _tidied(point) if isinstance(point, Joint) else None
     verdict = audit(game, joint or point, concept, tol)
     strategies = point.marginals(game.shape) if isinstance(point, Joint) else tuple(point)
@@ -73,14 +74,14 @@ def _judge(
         exact = ExactValues(
             strategies, tuple(Fraction(p) for p in payoffs), joint.probabilities if joint else None
         )
-    equilibrium = Equilibrium(
+    return Equilibrium(
         strategies=tuple(strategy.astype(np.float64) for strategy in strategies),
         payoffs=tuple(map(float, payoffs)),
         regrets=tuple(float(standing.regret) for standing in verdict.standings),
+        accepted=verdict.passed,
         exact=exact,
         distribution=joint and Joint(joint.cells, joint.probabilities.astype(np.float64)),
     )
-    return equilibrium, verdict.passed
 
 
 def _tidied(joint: Joint) -> Joint:

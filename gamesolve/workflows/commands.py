@@ -11,7 +11,7 @@ from gamesolve.model.options import Seed, TimeLimit, Timing, Tolerance, Trace
 from gamesolve.model.report import Report
 from gamesolve.model.run import Observer, Run
 from gamesolve.solvers import correlated, learning, nash, zero_sum
-from gamesolve.solvers.command import Command, parameters_of
+from gamesolve.solvers.command import Command, checked_options, parameters_of
 
 COMMANDS: dict[str, Command] = {
     command.name: command
@@ -36,17 +36,17 @@ def solve(
     """Run the command named `method`, with its options as keywords. Solvers return a Result."""
     command = _command_for(game, method)
     shared = {"tol": command.tol if tol is None else tol, "seed": seed, "time_limit": time_limit}
-    recorded = _checked(command, shared | options)
-    started = time.monotonic()
+    known = SHARED_PARAMETERS | command.parameters
+    recorded = checked_options(shared | options, known, method) | {"seed": seed}
     run = Run(
         tol=recorded.get("tol", 0.0),
         seed=seed,
-        deadline=math.inf if time_limit is None else started + time_limit,
+        deadline=math.inf if time_limit is None else time.monotonic() + time_limit,
         trace=trace,
         observer=observer or Observer(),
     )
     report: Report = command.function(game, run, **options)
-    times = {"seconds": time.monotonic() - started} if timing else {}
+    times = {"seconds": run.seconds} if timing else {}
     return replace(
         report,
         method=method,
@@ -68,18 +68,3 @@ def _command_for(game: AnyGame, method: str) -> Command:
         fitting = ", ".join(name for name, c in COMMANDS.items() if game.form in c.forms)
         raise NotApplicable(f"{method} does not take a {game.form} game", f"Use one of: {fitting}")
     return COMMANDS[method]
-
-
-def _checked(command: Command, options: dict[str, Any]) -> dict[str, Any]:
-    """What a result records: the tolerance, the seed, and options not at their default."""
-    known = SHARED_PARAMETERS | command.parameters
-    recorded = {}
-    for name, value in options.items():
-        if name not in known:
-            raise InputError(f"{command.name} has no option '{name}'", suggestion(name, known))
-        if value is not None:
-            known[name].check(value)
-            default = known[name].default
-            if name == "seed" or default is None or value != default:
-                recorded[name] = value
-    return recorded

@@ -1,0 +1,56 @@
+"""The `check` command."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from gamesolve.cli.console import writing
+from gamesolve.cli.jobs import each
+from gamesolve.cli.options import READING, AsJson, Jobs, SavedTolerance, given, with_reading_options
+from gamesolve.formats.atomic import write_atomically
+from gamesolve.output.checks import junit_xml, outcome_text, summary_text
+from gamesolve.output.json_text import one_line
+from gamesolve.workflows.check import Checker, pairs_in
+from gamesolve.workflows.commands import SHARED_PARAMETERS
+from gamesolve.workflows.interrupts import OBSERVER
+
+
+@with_reading_options
+def check(
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="GAME EXPECTED.json | DIR",
+            help="A game and its saved result; or folders and games with <stem>.expected.json beside them.",
+        ),
+    ],
+    tol: SavedTolerance = None,
+    update: Annotated[bool, typer.Option("--update", help="Rewrite the saved results.")] = False,
+    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write a JUnit report.")] = None,
+    json: AsJson = False,
+    jobs: Jobs = 1,
+    **keywords: Any,
+) -> None:
+    """Solve games again and compare with saved results. Exit 1 on a difference.
+
+    $ gamesolve check games/rps.yaml games/rps.expected.json
+    $ gamesolve check games --junit report.xml
+    """
+    if tol is not None:
+        SHARED_PARAMETERS["tol"].check(tol)
+    pairs, checker = pairs_in(paths), Checker(given(keywords, READING), tol, update)
+    outcomes = []
+    with writing(None, []) as write:
+        for outcome in each("check", checker.check, pairs, jobs):
+            if OBSERVER.interrupted:
+                break
+            outcomes.append(outcome)
+            write(one_line(asdict(outcome)) + "\n" if json else outcome_text(outcome))
+        if OBSERVER.interrupted:
+            raise typer.Exit(130)
+        if not json:
+            write(summary_text(outcomes))
+    if junit:
+        write_atomically(junit, junit_xml(outcomes), [path for pair in pairs for path in pair])
+    raise typer.Exit(max(outcome.exit_code for outcome in outcomes))

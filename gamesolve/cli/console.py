@@ -1,0 +1,106 @@
+"""Standard output for results; standard error for errors, notices and progress."""
+
+import io
+import logging
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from gamesolve.formats.atomic import atomic_writer
+from gamesolve.output.rendering import Format, Style
+from gamesolve.output.text import printable
+from gamesolve.workflows.interrupts import OBSERVER
+
+_QUIET_SECONDS = 1.0
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notify(record.getMessage())
+
+
+def set_up_streams() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    logger = logging.getLogger("gamesolve")
+    logger.handlers = [_Notices()]
+    logger.setLevel(logging.INFO)
+
+
+def notify(message: str) -> None:
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def complain(message: str) -> None:
+    notify(f"error: {message}")
+
+
+def style_for(format: Format | None, json: bool, output: str | None, stream: bool = False) -> Style:
+    """The format that was asked for, or else the one that the output file's name implies."""
+    by_suffix: dict[str, Format] = {
+        ".json": "json",
+        ".jsonl": "json",
+        ".csv": "csv",
+        ".md": "markdown",
+    }
+    suffix = os.path.splitext(output or "")[1].lower()
+    on_terminal = output is None and sys.stdout.isatty()
+    return Style(
+        format="json" if json else format or by_suffix.get(suffix, "table"),
+        stream=stream or suffix == ".jsonl",
+        width=shutil.get_terminal_size().columns if on_terminal else 80,
+        terminal=on_terminal,
+        bold=on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
+    )
+
+
+@contextmanager
+def writing(output: str | None, inputs: Iterable[str]) -> Iterator[Callable[[str], object]]:
+    """A function that writes text to the output file, or at once to standard output."""
+    if output in (None, "-"):
+        yield _print_now
+    else:
+        with atomic_writer(str(output), inputs) as stream:
+            yield lambda text: stream.write(text.encode())
+
+
+def _print_now(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits, which would fail loudly.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[None]:
+    """On a terminal, a spinner with the solver's latest word, once work outlasts a second."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    finished, latest = threading.Event(), [title]
+
+    def spin() -> None:
+        if finished.wait(_QUIET_SECONDS):
+            return
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status("") as status:
+            while not finished.is_set():
+                status.update(Text(printable(latest[0]), no_wrap=True))
+                finished.wait(0.1)
+
+    OBSERVER.on_progress = lambda message: latest.__setitem__(0, f"{title}: {message}")
+    spinner = threading.Thread(target=spin, daemon=True)
+    spinner.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        spinner.join()

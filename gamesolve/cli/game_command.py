@@ -1,0 +1,103 @@
+"""The command line of every registered command: files in, reports out."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from gamesolve.cli.console import complain, style_for, writing
+from gamesolve.cli.jobs import each
+from gamesolve.cli.options import (
+    READING,
+    AsJson,
+    Jobs,
+    OutputFile,
+    OutputFormat,
+    given,
+    with_options,
+    with_reading_options,
+)
+from gamesolve.formats.atomic import Discard
+from gamesolve.model.errors import InputError
+from gamesolve.output.rendering import Style
+from gamesolve.solvers.command import Command
+from gamesolve.workflows.batch import Answer, Request, games_in, worse
+from gamesolve.workflows.commands import SHARED_PARAMETERS
+from gamesolve.workflows.extra_files import extra_parameters, save_extras
+from gamesolve.workflows.interrupts import OBSERVER
+
+GameFiles = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE...", help="Game files or .jsonl streams; - is standard input."),
+]
+
+
+def game_command(command: Command) -> Callable[..., None]:
+    shared = {n: p for n, p in SHARED_PARAMETERS.items() if n != "tol" or command.tol is not None}
+    extras = extra_parameters(command)
+
+    @with_reading_options
+    @with_options(extras.values(), "Output")
+    @with_options(shared.values(), "Run")
+    @with_options(command.parameters.values())
+    def run(
+        files: GameFiles,
+        json: AsJson = False,
+        format: OutputFormat = None,
+        output: OutputFile = None,
+        jobs: Jobs = 1,
+        **keywords: Any,
+    ) -> None:
+        reading, paths = given(keywords, READING), given(keywords, extras)
+        several = len(files) > 1 or _is_stream(files[0], reading)
+        if several and paths:
+            raise InputError(f"--{next(iter(paths))} takes one game at a time", "Give one file")
+        inputs = [*files, *filter(None, [reading.get("second")])]
+        request = Request(
+            command.name,
+            given(keywords, shared | command.parameters),
+            reading,
+            style_for(format, json, output, several),
+            partial(save_extras, inputs=inputs, **paths) if paths else None,
+        )
+        answers = each(
+            command.name, request.answer, games_in(files, reading), jobs if several else 1
+        )
+        raise typer.Exit(_deliver(answers, request.style, output, inputs))
+
+    run.__doc__ = command.function.__doc__
+    return run
+
+
+def _is_stream(path: str, reading: dict[str, Any]) -> bool:
+    return bool(reading.get("input_format", path.rpartition(".")[2]).lower() == "jsonl")
+
+
+def _deliver(answers: Iterable[Answer], style: Style, output: str | None, inputs: list[str]) -> int:
+    """Write each answer as it comes. Returns the worst exit code."""
+    exit_code, first, answered = 0, "", False
+    with writing(output, inputs) as write:
+        try:
+            for answer in answers:
+                if answer.error:
+                    complain(answer.error)
+                if answer.text:
+                    write(_continuation(first, answer.text, style) if first else answer.text)
+                    first = first or answer.text
+                answered = answered or not answer.error
+                exit_code = worse(exit_code, answer.exit_code)
+                if OBSERVER.interrupted:
+                    break
+        except KeyboardInterrupt:
+            exit_code = 130
+        if output not in (None, "-") and not answered:
+            raise Discard
+    return 130 if OBSERVER.interrupted else exit_code
+
+
+def _continuation(first: str, text: str, style: Style) -> str:
+    """A later answer: after a blank line, or without the CSV header that the first one gave."""
+    if style.format == "csv":
+        return text.removeprefix(first[: first.index("\n") + 1])
+    return text if style.format == "json" else "\n" + text

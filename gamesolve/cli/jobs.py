@@ -1,0 +1,26 @@
+"""Work through a stream of jobs, here or on several cores."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from gamesolve.cli.console import progress
+from gamesolve.workflows.interrupts import stopping_gently
+
+Job = TypeVar("Job", bound=tuple[str, Any])  # first comes the name that progress shows
+Done = TypeVar("Done")
+
+
+def each(
+    title: str, work: Callable[[Job], Done], jobs: Iterable[Job], cores: int
+) -> Iterator[Done]:
+    """The results, in order and as soon as they are ready."""
+    if cores == 1:
+        for job in jobs:
+            with progress(f"{title} {job[0]}"):
+                done = work(job)
+            yield done
+        return
+    from gamesolve.workflows.parallel import local_workers, ordered_map
+
+    with local_workers(cores) as executor, stopping_gently():
+        yield from ordered_map(work, jobs, executor, cores)

@@ -1,0 +1,1 @@
+"""A module per kind of report, each with `describe(report) -> list[Block]`."""

@@ -1,0 +1,115 @@
+"""Solve games again, and compare the answers with saved ones."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gamesolve.formats.atomic import write_atomically
+from gamesolve.formats.reading import load
+from gamesolve.formats.results import Saved, read_result, reading_to_record, recorded_reading
+from gamesolve.model.errors import InputError
+from gamesolve.model.game import AnyGame
+from gamesolve.model.report import Report
+from gamesolve.output.checks import Outcome
+from gamesolve.output.json_text import laid_out
+from gamesolve.solvers.command import checked_options, parameters_of
+from gamesolve.workflows.commands import solve
+from gamesolve.workflows.differences import Comparison
+from gamesolve.workflows.interrupts import OBSERVER
+
+EXPECTED_SUFFIX = ".expected.json"
+_GAME_SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".nfg", ".npy")
+
+Pair = tuple[str, str]  # the paths of a game and of its expected result
+
+
+def pairs_in(paths: list[str]) -> list[Pair]:
+    """From GAME EXPECTED.json, or from folders and games that have expected results beside them."""
+    if len(paths) == 2 and not Path(paths[0]).is_dir() and _is_result(Path(paths[1])):
+        return [(paths[0], paths[1])]
+    pairs: list[Pair] = []
+    for path in map(Path, paths):
+        found = list(_pairs_below(path)) if path.is_dir() else [(str(path), str(_beside(path)))]
+        if not found:
+            raise InputError(
+                f"no file here is named <game>{EXPECTED_SUFFIX}",
+                f"Save one: gamesolve nash GAME.yaml -o GAME{EXPECTED_SUFFIX}",
+                file=str(path),
+            )
+        pairs += found
+    return pairs
+
+
+def _is_result(path: Path) -> bool:
+    """A JSON file with no expected result beside it is taken to be one."""
+    return path.suffix.lower() not in {*_GAME_SUFFIXES} - {".json"} and not (
+        path.is_dir() or _beside(path).exists()
+    )
+
+
+def _beside(game: Path) -> Path:
+    return game.with_name(game.stem + EXPECTED_SUFFIX)
+
+
+def _pairs_below(folder: Path) -> Iterator[Pair]:
+    files = sorted(folder.rglob("*"))
+    games: dict[Path, list[Path]] = {}
+    for file in files:
+        if file.suffix.lower() in _GAME_SUFFIXES:
+            games.setdefault(_beside(file), []).append(file)
+    for file in files:
+        if file.name.endswith(EXPECTED_SUFFIX):
+            # A result whose game has gone is reported as a missing file.
+            lost = file.with_name(file.name.removesuffix(EXPECTED_SUFFIX) + ".yaml")
+            yield from ((str(game), str(file)) for game in games.get(file, [lost]))
+
+
+def load_as_recorded(path: str, saved: Saved, reading: Mapping[str, Any]) -> AnyGame:
+    """The game, read with the options that the result recorded, unless `reading` gives others."""
+    options = recorded_reading(path, saved) | dict(reading)
+    game: AnyGame = load(path, **checked_options(options, parameters_of(load), "reading"))
+    return game
+
+
+@dataclass(frozen=True)
+class Checker:
+    reading: Mapping[str, Any]
+    tol: float | None = None
+    update: bool = False
+
+    def check(self, pair: Pair) -> Outcome:
+        path, expected = pair
+        try:
+            new = self.update and not Path(expected).exists()
+            saved = {"method": "nash"} if new else read_result(expected)
+            game = load_as_recorded(path, saved, self.reading)
+            report = _solve_again(game, saved)
+            if report.stopped == "interrupted":
+                return Outcome(path, expected, "error", ("interrupted",))
+            if self.update:
+                return self._rewrite(pair, saved, report)
+            found = Comparison(game, saved, report.to_dict(), self.tol).differences()
+            return Outcome(path, expected, "failed" if found else "passed", tuple(found))
+        except InputError as error:
+            error.file = error.file or expected
+            return Outcome(path, expected, "error", (str(error),))
+
+    def _rewrite(self, pair: Pair, saved: Saved, report: Report) -> Outcome:
+        path, expected = pair
+        if report.exit_code and saved.get("status") == "solved":
+            return Outcome(path, expected, "failed", ("not updated: the new answer is partial",))
+        reading = saved.get("reading", {}) | reading_to_record(path, self.reading)
+        document = replace(report, reading=reading).to_dict()
+        if document == saved:
+            return Outcome(path, expected, "passed")
+        write_atomically(expected, laid_out(document) + "\n", [path])
+        return Outcome(path, expected, "updated")
+
+
+def _solve_again(game: AnyGame, saved: Saved) -> Report:
+    options = saved.get("options", {})
+    if not isinstance(saved.get("method"), str) or "observer" in options:
+        raise InputError("the result names no method to run", "Give a file that a solver wrote")
+    report: Report = solve(game, saved["method"], observer=OBSERVER, **options)
+    return report

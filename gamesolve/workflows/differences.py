@@ -1,0 +1,187 @@
+"""How a fresh answer differs from a saved one, in words. Another equally valid answer does not."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gamesolve.formats.results import Saved, reading_saved, saved_fraction
+from gamesolve.model.game import AnyGame
+from gamesolve.model.verdict import Judgement
+from gamesolve.numerics.arrays import Number
+from gamesolve.output import json_text, text
+from gamesolve.output.views.verdict import objection
+from gamesolve.workflows.verify import recorded_tolerance, verify
+
+# How an answer was reached, as opposed to what it says.
+_INCIDENTAL = {
+    "schema",
+    "game",
+    "version",
+    "method",
+    "options",
+    "reading",
+    "notes",
+    "stats",
+    "trace",
+}
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """With `tol` given, exact answers too are compared within it."""
+
+    game: AnyGame
+    saved: Saved
+    fresh: Saved
+    tol: float | None
+
+    def differences(self) -> list[str]:
+        with reading_saved():
+            if found := list(self._game_differences()):
+                return found
+            if "equilibria" not in self.fresh:
+                keys = [key for key in self.saved if key not in _INCIDENTAL]
+                return [d for k in keys for d in self._field(k, self.saved[k], self.fresh.get(k))]
+            return [*self._status_differences(), *self._equilibrium_differences()]
+
+    @property
+    def _tolerance(self) -> float:
+        return max(_ROUNDING, recorded_tolerance(self.saved) if self.tol is None else self.tol)
+
+    def _game_differences(self) -> Iterator[str]:
+        saved = self.saved.get("game", {})
+        for key in ("players", "actions", "sense"):
+            if key in saved and saved[key] != self.fresh["game"].get(key):
+                yield _changed(f"the game's {key}", saved[key], self.fresh["game"].get(key))
+
+    def _status_differences(self) -> Iterator[str]:
+        saved, fresh = self.saved, self.fresh
+        if saved["concept"] != fresh["concept"]:
+            yield _changed("the concept", saved["concept"], fresh["concept"])
+        if saved["status"] == "solved" and fresh["status"] != "solved":
+            yield _changed("the status", "solved", fresh["status"])
+        elif _is_exhaustive(saved) and not _is_exhaustive(fresh):
+            yield "the saved list is complete, and the new one is not proven so"
+        elif saved["status"] == "solved" and fresh["equilibria"] and not saved["equilibria"]:
+            yield "the saved result has no equilibrium, and now there is one"
+
+    def _equilibrium_differences(self) -> Iterator[str]:
+        saved = self.saved["equilibria"]
+        judgements = verify(self.game, self.saved, tol=self.tol).judgements if saved else ()
+        for index, (entry, judgement) in enumerate(zip(saved, judgements, strict=True), 1):
+            yield from self._still_holds(f"saved equilibrium {index}", entry, judgement)
+        if _is_exhaustive(self.saved) and _is_exhaustive(self.fresh):
+            fresh = self.fresh["equilibria"]
+            for word, these, those in (("missing", saved, fresh), ("new", fresh, saved)):
+                for entry in self._unmatched(these, those):
+                    yield f"{word}: {self._in_words(entry)}"
+        if judgements and self.saved["status"] == self.fresh["status"] == "solved":
+            yield from self._value_differences(sum(p.scale for p in judgements[0].players))
+
+    def _still_holds(self, name: str, entry: Saved, judgement: Judgement) -> Iterator[str]:
+        exact = entry.get("exact") if self.tol is None else None
+        # A partial answer claims only the regret that it recorded.
+        slack = self._tolerance * max(player.scale for player in judgement.players)
+        as_recorded = (
+            self.saved["status"] != "solved" and judgement.regret <= entry["regret"] + slack
+        )
+        if not (judgement.passed or as_recorded) or (exact and judgement.regret):
+            yield f"{name} fails: {objection(judgement)}"
+            return
+        payoffs = list(map(saved_fraction, exact["payoffs"])) if exact else entry["payoffs"]
+        for player, payoff in zip(judgement.players, payoffs, strict=True):
+            if not self._same(payoff, player.payoff, player.scale):
+                yield _changed(
+                    f"in {name}, {player.player}'s {self.game.sense}", payoff, player.payoff
+                )
+
+    def _value_differences(self, scale: float) -> Iterator[str]:
+        for key in ("value", "objective"):
+            saved, fresh = self._value(self.saved, key), self._value(self.fresh, key)
+            if saved is not None and fresh is not None and not self._same(saved, fresh, scale):
+                yield _changed(f"the {key}", saved, fresh)
+
+    def _value(self, document: Saved, key: str) -> Number | None:
+        value: Any = document.get(key)
+        exact = document.get(f"exact_{key}")
+        if isinstance(value, dict):
+            value, exact = value.get("value"), value.get("exact")
+        return saved_fraction(exact) if exact and self.tol is None else value
+
+    def _same(self, saved: Number, fresh: Number, scale: float) -> bool:
+        if not (isinstance(saved, float) or isinstance(fresh, float) or self.tol is not None):
+            return saved == fresh
+        return math.isclose(saved, fresh, rel_tol=1e-14, abs_tol=self._tolerance * scale)
+
+    def _unmatched(self, these: list[Saved], those: list[Saved]) -> list[Saved]:
+        if self.tol is None and all(entry.get("exact") for entry in these + those):
+            known = {_exact_key(entry) for entry in those}
+            return [entry for entry in these if _exact_key(entry) not in known]
+        others = np.array([np.concatenate(entry["strategies"]) for entry in those])
+        return [
+            entry
+            for entry in these
+            if not those
+            or np.abs(others - np.concatenate(entry["strategies"])).max(axis=1).min()
+            > self._tolerance
+        ]
+
+    def _in_words(self, entry: Saved) -> str:
+        exact = entry.get("exact")
+        strategies = (
+            [list(map(saved_fraction, s)) for s in exact["strategies"]]
+            if exact
+            else entry["strategies"]
+        )
+        return "; ".join(
+            f"{player} plays {', '.join(text.strategy(labels, np.array(strategy)))}"
+            for player, labels, strategy in zip(
+                self.game.players, self.fresh["game"]["actions"], strategies, strict=True
+            )
+        )
+
+    def _field(self, path: str, saved: Any, fresh: Any) -> Iterator[str]:
+        """Compare a field of a report that lists no equilibria."""
+        if isinstance(saved, dict) and isinstance(fresh, dict):
+            for key in saved:
+                yield from self._field(f"{path}.{key}", saved[key], fresh.get(key))
+        elif isinstance(saved, list) and isinstance(fresh, list) and len(saved) == len(fresh):
+            for index, pair in enumerate(zip(saved, fresh, strict=True)):
+                yield from self._field(f"{path}[{index}]", *pair)
+        elif isinstance(saved, float) and isinstance(fresh, float):
+            if not math.isclose(
+                saved, fresh, rel_tol=self._tolerance, abs_tol=self._absolute_slack
+            ):
+                yield _changed(path, saved, fresh)
+        elif saved != fresh and (self.tol is None or "exact" not in path):
+            yield _changed(path, saved, fresh)
+
+    @property
+    def _absolute_slack(self) -> float:
+        return self._tolerance * min(1.0, *getattr(self.game, "scales", (1.0,)))
+
+
+def _is_exhaustive(document: Saved) -> bool:
+    return bool(document.get("complete") or document.get("exhaustive"))
+
+
+def _exact_key(entry: Saved) -> tuple[Number, ...]:
+    return tuple(saved_fraction(p) for strategy in entry["exact"]["strategies"] for p in strategy)
+
+
+def _changed(what: str, saved: Any, fresh: Any) -> str:
+    before, after = _short(saved), _short(fresh)
+    if before == after and isinstance(saved, Number):
+        before, after = repr(float(saved)), repr(float(fresh))
+    return f"{what} was {before} and is now {after}"
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, Number):
+        return text.number(value)
+    written = value if isinstance(value, str) else json_text.one_line(value)
+    return written if len(written) <= 120 else written[:117] + "..."
