@@ -2,4 +2,6 @@
 
 from gamesolve.solvers.command import Command
 
-COMMANDS: tuple[Command, ...] = ()
+_GROUP = "Solve zero-sum games"
+
+COMMANDS = (Command("lp", "solvers.zero_sum.lp:lp", _GROUP),)

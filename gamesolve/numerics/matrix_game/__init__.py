@@ -1,0 +1,5 @@
+"""Optimal strategies of a matrix game, whose rows maximise and whose columns minimise.
+
+`floating.solve_float_game` and `exact.solve_integer_game` take arrays. `small.solve_small_game`
+is for kernels. All three start from a proposed basis if given one.
+"""

@@ -1,0 +1,210 @@
+"""Solve a matrix game exactly, from a basis that floats proposed.
+
+A right basis costs two linear solves. A wrong one is mended by the method of `simplex`, with
+linear solves in place of a table, since every entry of a table would be a long number.
+"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from gamesolve.numerics.arrays import EPSILON, Array, Bools, Exacts, Ints
+from gamesolve.numerics.exact_solve import solve_integers
+from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
+from gamesolve.numerics.rationals import Rationals
+from gamesolve.numerics.scaling import Rescaled
+
+# Numerators, and their positive denominator.
+_Vector = tuple[Exacts, int]
+
+_PERTURBATION_BITS = 30
+
+
+class _Singular(Exception):
+    pass
+
+
+def solve_integer_game(
+    matrix: Exacts, basis: Basis | None = None, effort: Effort | None = None
+) -> Solution | None:
+    """Optimal strategies for a matrix of Python ints. None only if the effort is spent first."""
+    effort = effort or Effort()
+    sides = _sides(matrix, -matrix)
+    used = (basis or Basis.pure(matrix)).mask(matrix.shape)
+    try:
+        values = [side.values(used) for side in sides]
+    except _Singular:
+        return solve_integer_game(matrix, None, effort)
+    path = _pivots(sides, used, values)
+    while any(min(numerators[:-1]) < 0 for numerators, _ in values):
+        if effort.is_spent():
+            return None
+        next(path)
+        effort.pivots += 1
+        if effort.on_basis:
+            effort.on_basis("exact", Basis.from_mask(used, len(matrix)))
+    value = Fraction(values[1][0][-1], values[1][1])
+    strategies = sides[0].strategy(values[0]), sides[1].strategy(values[1])
+    return Solution(strategies, value, value, Basis.from_mask(used, len(matrix)))
+
+
+def make_exact(
+    numbers: Rationals, rescaled: Rescaled, proposal: Solution, effort: Effort
+) -> Solution | None:
+    """An exact solution near one in floats, with the value in the units of `numbers`.
+
+    Only the payoffs of actions that floats cannot rule out are ever turned into integers.
+    """
+    shape, found = numbers.shape, proposal
+    held = found.basis.mask(shape)
+    contenders = _contenders(rescaled, found)
+    while True:
+        held |= contenders
+        kept = Basis.from_mask(held, shape[0])
+        integers, denominator = numbers[np.ix_(*kept)].integers()
+        inner = replace(effort)
+        if report := effort.on_basis:
+            inner.on_basis = lambda kind, basis, kept=kept: report(kind, _among(kept, basis))
+        start = Basis.from_mask(found.basis.mask(shape)[held], len(kept.rows))
+        part = solve_integer_game(integers, start, inner)
+        effort.pivots = inner.pivots
+        if part is None:
+            return None
+        rows, columns = map(spread, part.strategies, kept, shape)
+        value = part.lower / denominator
+        found = Solution((rows, columns), value, value, _among(kept, part.basis))
+        contenders = _contenders(rescaled, found)
+        if not (contenders & ~held).any():
+            return found
+
+
+def spread(strategy: Array, actions: Ints | list[int], size: int) -> Array:
+    """A strategy over some actions as one over all `size` of them."""
+    whole = np.full(size, strategy[0] * 0)
+    whole[actions] = strategy
+    return whole
+
+
+def _among(kept: Basis, basis: Basis) -> Basis:
+    return Basis(kept.rows[basis.rows], kept.columns[basis.columns])
+
+
+def _contenders(rescaled: Rescaled, solution: Solution) -> Bools:
+    """Every action that might be a best reply, given the rounding of floats."""
+    rows, columns = (strategy.astype(np.float64) for strategy in solution.strategies)
+    terms = len(solution.basis.rows)
+    doubt = 4 * ((terms + 4) * EPSILON + rescaled.error * (1 + rescaled.floor))
+    payoffs = rescaled.values @ columns, -(rows @ rescaled.values)
+    return np.concatenate([side >= side.max() - doubt for side in payoffs])
+
+
+class _Side:
+    """One player's equations: `losses @ weights + slacks = value` and `sum(weights) = 1`.
+
+    A vector has an entry per action (the player's own weights, the opponent's slacks), then the
+    value. Each action's entry is basic on exactly one of the two sides.
+    """
+
+    def __init__(self, losses: Exacts, own: slice, opposing: slice) -> None:
+        self.losses, self.own, self.opposing = losses, own, opposing
+
+    def values(self, used: Bools) -> _Vector:
+        right = np.zeros(len(self.losses) + 1, dtype=object)
+        right[-1] = 1
+        return self.solve(used, right)
+
+    def solve(self, used: Bools, right: Exacts) -> _Vector:
+        """The basic variables for another right-hand side."""
+        basis = Basis(used[self.opposing].nonzero()[0], used[self.own].nonzero()[0])
+        solved = solve_integers(basis.bordered(self.losses), right[np.append(basis.rows, -1)])
+        if solved is None:
+            raise _Singular
+        numerators, denominator = solved
+        weights, value = numerators[:-1], numerators[-1]
+        spare = (~used[self.opposing]).nonzero()[0]
+        vector = np.zeros(len(used) + 1, dtype=object)
+        vector[self.own][basis.columns], vector[-1] = weights, value
+        losses = self.losses[spare][:, basis.columns] @ weights
+        vector[self.opposing][spare] = right[spare] * denominator + value - losses
+        return vector, denominator
+
+    def left_side(self, vector: Exacts) -> Exacts:
+        """What the equations come to at these weights and slacks."""
+        own = vector[self.own].nonzero()[0]
+        weights = vector[self.own][own]
+        left = np.empty(len(self.losses) + 1, dtype=object)
+        left[:-1], left[-1] = self.losses[:, own] @ weights + vector[self.opposing], sum(weights)
+        return left
+
+    def perturbation(self, used: Bools, draws: random.Random) -> Exacts:
+        """A right-hand side that raises each basic variable by an irregular amount."""
+        low = 1 << _PERTURBATION_BITS
+        vector = np.array([draws.randrange(low, 2 * low) for _ in used], dtype=object)
+        vector[self.own][~used[self.own]] = 0
+        vector[self.opposing][used[self.opposing]] = 0
+        vector[self.opposing] *= self.losses.max() - self.losses.min() or 1
+        return self.left_side(vector)
+
+    def strategy(self, values: _Vector) -> Exacts:
+        numerators, denominator = values
+        zero = Fraction(0)
+        return np.array(
+            [Fraction(top, denominator) if top else zero for top in numerators[self.own]]
+        )
+
+
+def _sides(first: Exacts, second: Exacts) -> tuple[_Side, _Side]:
+    """Each player's side, from each player's payoffs. A player's loss is the opponent's payoff."""
+    rows, columns = slice(first.shape[0]), slice(first.shape[0], sum(first.shape))
+    return _Side(second.T, rows, columns), _Side(first, columns, rows)
+
+
+def _pivots(sides: tuple[_Side, _Side], used: Bools, values: list[_Vector]) -> Iterator[None]:
+    """Update `used` and `values` by one pivot for each item. Ask only while a value is negative."""
+    draws = random.Random(0)
+    while True:
+        rights = [side.perturbation(used, draws) for side in sides]
+        previous = None
+        while True:
+            shifts = [side.solve(used, right) for side, right in zip(sides, rights, strict=True)]
+            level, player, failing = max(_failures(values, shifts))
+            if level == previous:
+                break  # only a tie could start a cycle, and a new perturbation ends it
+            previous, other = level, 1 - player
+            entering = np.zeros(len(used), dtype=object)
+            entering[failing] = 1
+            rates, _ = sides[other].solve(used, sides[other].left_side(entering))
+            blocking = _first_to_block(values[other], shifts[other], level, rates)
+            used[[failing, blocking]] ^= True
+            values[:] = [side.values(used) for side in sides]
+            yield
+
+
+def _failures(values: list[_Vector], shifts: list[_Vector]) -> Iterator[tuple[Fraction, int, int]]:
+    """For each side, the level of perturbation below which a variable first turns negative."""
+    for player, ((tops, bottom), (shift_tops, shift_bottom)) in enumerate(
+        zip(values, shifts, strict=True)
+    ):
+        if len(negative := (tops[:-1] < 0).nonzero()[0]):
+            action = _least_ratio(tops, shift_tops, negative)
+            yield (
+                Fraction(-tops[action] * shift_bottom, shift_tops[action] * bottom),
+                player,
+                action,
+            )
+
+
+def _first_to_block(values: _Vector, shifts: _Vector, level: Fraction, rates: Exacts) -> int:
+    room = values[0] * (shifts[1] * level.denominator) + shifts[0] * (values[1] * level.numerator)
+    return _least_ratio(room, rates, (rates[:-1] > 0).nonzero()[0])
+
+
+def _least_ratio(tops: Exacts, bottoms: Exacts, among: Ints) -> int:
+    best, *others = among.tolist()
+    for index in others:
+        if tops[index] * bottoms[best] < tops[best] * bottoms[index]:
+            best = index
+    return int(best)
