@@ -2,4 +2,17 @@
 
 from gamesolve.solvers.command import Command
 
-COMMANDS: tuple[Command, ...] = ()
+_GROUP = "Learn by repeated play"
+
+COMMANDS: tuple[Command, ...] = tuple(
+    Command(name, f"solvers.learning.{module}:{name}", _GROUP, tol=1e-3, history=True)
+    for name, module in (
+        ("fp", "fictitious"),
+        ("mwu", "exponential"),
+        ("rm", "matching"),
+        ("ftpl", "exponential"),
+        ("swap", "matching"),
+        ("replicator", "exponential"),
+        ("odo", "online_oracle"),
+    )
+)
