@@ -1,33 +1,222 @@
 """From a path to games."""
 
+import io
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from importlib import import_module
+from itertools import islice
+from os import PathLike, fspath
+from os.path import basename, splitext
+from typing import Annotated, Any, BinaryIO, Literal, get_args
 
-import numpy as np
+from gamesolve.formats.documents import read_json_line
+from gamesolve.formats.settings import CellKind, Layout, MatrixType, Settings
+from gamesolve.model.errors import InputError, suggestion
+from gamesolve.model.game import AnyGame
+from gamesolve.model.options import Option
 
-from gamesolve.formats.numbers import parse_number
-from gamesolve.model.game import AnyGame, Game
+InputFormat = Literal["yaml", "json", "jsonl", "csv", "tsv", "nfg", "npy"]
+
+EXTENSIONS = {f".{name}": name for name in get_args(InputFormat)} | {
+    ".yml": "yaml",
+    ".ndjson": "jsonl",
+    ".txt": "csv",
+}
+# "module:function" in this package, imported on first use and called with bytes and Settings.
+_READERS = {
+    "yaml or json": "documents:read_yaml_or_json",
+    "yaml": "documents:read_yaml",
+    "json": "documents:read_json",
+    "csv": "csv_games:read_csv",
+    "tsv": "csv_games:read_csv",
+    "nfg": "nfg:read_nfg",
+    "npy": "npy:read_npy",
+}
+_CHOICES = {
+    "input_format": get_args(InputFormat),
+    "type": get_args(MatrixType),
+    "layout": get_args(Layout),
+    "cells": get_args(CellKind),
+    "aggregate": ("mean",),
+}
 
 
-def load(path: str | PathLike[str]) -> Any:
+def load(
+    path: str | PathLike[str],
+    *,
+    input_format: Annotated[
+        InputFormat | None, Option("The file's format. Default: by its extension.")
+    ] = None,
+    type: Annotated[
+        MatrixType | None, Option("The game that a single matrix means. Default: zero-sum.")
+    ] = None,
+    second: Annotated[
+        str | None, Option("CSV: player 2's matrix, in the same orientation.", metavar="FILE")
+    ] = None,
+    layout: Annotated[Layout | None, Option("CSV: a matrix, or a row per action profile.")] = None,
+    aggregate: Annotated[
+        Literal["mean"] | None, Option("Long CSV: average the rows of a repeated profile.")
+    ] = None,
+    header: Annotated[
+        bool | None, Option("CSV: whether the first row holds names.", ("--header/--no-header",))
+    ] = None,
+    labels: Annotated[
+        bool | None,
+        Option("CSV: whether the first column holds names.", ("--row-labels/--no-row-labels",)),
+    ] = None,
+    cells: Annotated[
+        CellKind | None, Option("CSV: whether 3,5 is one number or two payoffs.")
+    ] = None,
+    encoding: Annotated[
+        str | None, Option("The text encoding, such as latin-2.", metavar="NAME")
+    ] = None,
+) -> Any:
     """The game in a file, or on standard input for "-"."""
-    import yaml
-
-    text = sys.stdin.read() if path == "-" else Path(path).read_text()
-    document = yaml.load(text, yaml.BaseLoader)
-    cells = np.vectorize(parse_number, otypes=[object])(document["table"])
-    return Game(
-        np.moveaxis(cells, -1, 0),
-        players=document.get("players"),
-        actions=document.get("actions"),
-        name=document.get("name", Path(path).stem),
+    pending = pending_games(
+        path,
+        input_format=input_format,
+        type=type,
+        second=second and fspath(second),
+        layout=layout,
+        aggregate=aggregate,
+        header=header,
+        labels=labels,
+        cells=cells,
+        encoding=encoding,
     )
+    (_, parse), *others = islice(pending, 2)
+    if others:
+        fix = "Give a file with one game; in Python, use load_all"
+        raise InputError("there are several games", fix, file=_shown(fspath(path)))
+    return parse()
 
 
-def pending_games(path: str, **options: Any) -> Iterator[tuple[str, Callable[[], AnyGame]]]:
-    """For each game in a file, where it is and a picklable call that parses it."""
-    yield path, partial(load, path, **options)
+def load_all(path: str | PathLike[str], **options: Any) -> Iterator[Any]:
+    """Each game of a .jsonl file in turn, or the one game of another file."""
+    return (parse() for _, parse in pending_games(path, **options))
+
+
+def pending_games(
+    path: str | PathLike[str], **options: Any
+) -> Iterator[tuple[str, Callable[[], AnyGame]]]:
+    """For each game in a file, where it is and a picklable call that parses it.
+
+    There is at least one. Every error is raised by a call, so a bad game fails alone.
+    """
+    path = fspath(path)
+    try:
+        with naming(path):
+            kind, settings = _settings(path, **options)
+            if kind == "jsonl":
+                yield from _pending_lines(path, settings)
+            else:
+                # Only this process can read its standard input; a worker can read a file.
+                data = read_bytes(path) if path == "-" else None
+                yield path, partial(_parse_file, path, data, kind, settings)
+    except InputError as error:
+        yield path, partial(_raise, error)
+
+
+def format_of(path: str, input_format: str | None = None) -> str:
+    """The name of the format in which a path is read."""
+    extension = splitext(path)[1].lower()
+    if input_format or not extension:
+        return input_format or "yaml or json"
+    if extension not in EXTENSIONS:
+        raise InputError(
+            f"the extension {extension} names no format of games",
+            f"Use {', '.join(f'.{name}' for name in get_args(InputFormat))}, or --input-format",
+        )
+    return str(EXTENSIONS[extension])
+
+
+def read_bytes(path: str) -> bytes:
+    """All of a file that is not blank, or of standard input for "-"."""
+    with naming(path), _opened(path) as stream:
+        data = stream.read()
+        if not data or data.isspace():
+            raise InputError("the file is empty", "Give one with content")
+        return data
+
+
+@contextmanager
+def naming(path: str) -> Iterator[None]:
+    """Whatever goes wrong in reading the file becomes an InputError that names it."""
+    try:
+        yield
+    except InputError as error:
+        error.file = error.file or _shown(path)
+        raise
+    except OSError as error:
+        problem = (error.strerror or "it cannot be read").lower()
+        raise InputError(problem, "Check the path", file=_shown(path)) from None
+    except UnicodeError as error:
+        place = f"byte {error.start + 1}" if isinstance(error, UnicodeDecodeError) else ""
+        problem = f"this is not {getattr(error, 'encoding', 'valid')} text"
+        fix = "Name its encoding, such as --encoding cp1252"
+        raise InputError(problem, fix, place, _shown(path)) from None
+
+
+def _settings(path: str, **options: Any) -> tuple[str, Settings]:
+    for name, choices in _CHOICES.items():
+        if (value := options.get(name)) not in (None, *choices):
+            problem = f"--{name.replace('_', '-')} cannot be '{value}'"
+            raise InputError(problem, suggestion(str(value), choices))
+    kind = format_of(path, options.pop("input_format", None))
+    stem = "stdin" if path == "-" else splitext(basename(path))[0]
+    settings = Settings(name=stem.encode(errors="replace").decode(), **options)
+    if settings.second and kind not in ("csv", "tsv"):
+        raise InputError("--second is for CSV matrices", "Give both players' payoffs in this file")
+    try:
+        "".encode(settings.encoding or "utf-8")
+    except LookupError:
+        problem = f"unknown encoding '{settings.encoding}'"
+        raise InputError(problem, "Use a name such as utf-8, cp1250 or shift-jis") from None
+    return kind, settings
+
+
+def _pending_lines(path: str, settings: Settings) -> Iterator[tuple[str, Callable[[], AnyGame]]]:
+    empty = True
+    with _opened(path) as stream:
+        # A line with bad bytes must not end the stream, so they are refused where they are used.
+        lines = io.TextIOWrapper(stream, settings.encoding or "utf-8-sig", "surrogateescape")
+        try:
+            for number, line in enumerate(lines, 1):
+                if not line.isspace():
+                    empty = False
+                    parse = partial(_parse_line, path, line.rstrip(), number, settings)
+                    yield f"{path}:{number}", parse
+        finally:
+            lines.detach()
+    if empty:
+        raise InputError("the file is empty", "Write a JSON game on each line")
+
+
+def _parse_file(path: str, data: bytes | None, kind: str, settings: Settings) -> AnyGame:
+    module, function = _READERS[kind].split(":")
+    read = getattr(import_module(f"{__package__}.{module}"), function)
+    with naming(path):
+        game: AnyGame = read(data or read_bytes(path), settings)
+    return game
+
+
+def _parse_line(path: str, line: str, number: int, settings: Settings) -> AnyGame:
+    try:
+        return read_json_line(line, number, settings)
+    except InputError as error:
+        error.file = _shown(path)
+        raise
+
+
+def _raise(error: InputError) -> AnyGame:
+    raise error
+
+
+def _opened(path: str) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")
+
+
+def _shown(path: str) -> str:
+    return "standard input" if path == "-" else path

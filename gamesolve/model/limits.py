@@ -1,4 +1,4 @@
-"""How large a game may be."""
+"""How large a game, and what describes it, may be."""
 
 import math
 from collections.abc import Sequence
@@ -8,6 +8,10 @@ from gamesolve.model.errors import InputError
 MAX_PLAYERS = 26
 MAX_CELLS = 10**8
 MAX_MAGNITUDE = 1e300
+MAX_DIGITS = 2_000  # characters in one number
+MAX_EXPONENT = 400
+MAX_NESTING = 64  # lists and mappings inside one another
+MAX_ALIAS_EXPANSION = 10**7  # values that the aliases of one YAML file stand for
 
 
 def check_size(shape: Sequence[int]) -> None:
