@@ -6,8 +6,9 @@ from itertools import product
 
 from gamesolve.formats.csv_cells import guarded, read_sheet
 from gamesolve.formats.csv_long import is_long, read_long
+from gamesolve.formats.csv_margins import Margins
 from gamesolve.formats.csv_matrix import Matrix, aligned, read_large_matrix, read_matrix
-from gamesolve.formats.matrices import cells_to_tensors, check_type, from_one_matrix
+from gamesolve.formats.matrices import cells_to_tensors, check_type, from_one_matrix, stated_numbers
 from gamesolve.formats.numbers import number_texts
 from gamesolve.formats.reading import naming, read_bytes
 from gamesolve.formats.settings import Settings, decode
@@ -30,7 +31,7 @@ def read_csv(data: bytes, settings: Settings) -> Game:
     if settings.second:
         second = _second_matrix(settings.second, matrix, settings)
         numbers = Rationals.stack([values, second.values])
-        margins = margins._make(a or b for a, b in zip(margins, second.margins, strict=True))
+        margins = Margins(*(a or b for a, b in zip(margins, second.margins, strict=True)))
     else:
         numbers = cells_to_tensors(values) if complete else from_one_matrix(values, settings.type)
     actions = [
@@ -88,7 +89,7 @@ def _matrix_rows(game: Game) -> Iterator[list[str]]:
 
 def _long_rows(game: Game) -> Iterator[list[str]]:
     yield [guarded(name) for name in (*game.players, *(f"{game.sense}_{p}" for p in game.players))]
-    numbers = -game.numbers if game.sense == "cost" else game.numbers
+    numbers = stated_numbers(game)
     payoffs = zip(*(number_texts(numbers[p]) for p in range(len(game.shape))), strict=True)
     profiles = product(*([guarded(label) for label in labels] for labels in game.actions))
     for profile, cell in zip(profiles, payoffs, strict=True):

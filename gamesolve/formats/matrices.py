@@ -33,6 +33,11 @@ def cells_to_tensors(cells: Rationals) -> Rationals:
     return cells.rearranged(lambda array: array.transpose(last, *range(last)))
 
 
+def stated_numbers(game: Game) -> Rationals:
+    """The numbers as a file gives them, so costs in their own sign."""
+    return -game.numbers if game.sense == "cost" else game.numbers
+
+
 def check_type(game: Game, kind: str | None) -> Game:
     """The game, unless its payoffs, all given, contradict the type that was claimed."""
     if kind in (None, "normal", "general") or _is_of_type(game, kind):

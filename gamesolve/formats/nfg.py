@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -181,6 +181,14 @@ def write_nfg(game: Game) -> str:
         *(" ".join(texts[start : start + step]) for start in range(0, len(texts), step)),
     ]
     return "\n".join(lines) + "\n"
+
+
+def nfg_losses(game: Game) -> list[str]:
+    """What `write_nfg` has to change."""
+    labels = [*game.players, *chain.from_iterable(game.actions)]
+    if any(not label or label.endswith("\\") for label in labels):
+        return [".nfg cannot keep a label that is empty or ends in a backslash, so those change"]
+    return []
 
 
 def _string(label: str) -> str:

@@ -209,7 +209,7 @@ def _players_in_order(mapping: Node) -> list[str]:
 
 
 def _order_mark(name: str) -> str:
-    words = re.findall(r"\d+|[^\W\d_]+", name.lower())
+    words: list[str] = re.findall(r"\d+|[^\W\d_]+", name.lower())
     for word in words:
         if word in ("row", "rows", "col", "cols", "column", "columns"):
             return word[:3]

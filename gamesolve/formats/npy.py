@@ -52,7 +52,7 @@ def write_npy(game: Game) -> tuple[bytes, int]:
     rounded = 0
     if game.numbers.lookup is not None:
         exact = game.numbers.fractions()
-        if all(value.denominator == 1 and abs(value) < 2**63 for value in exact.flat):
+        if all(value.denominator == 1 and abs(value) < 2**63 for value in exact.ravel().tolist()):
             array = exact.astype(np.int64)
         else:
             rounded = int((Rationals(array).fractions() != exact).sum())
