@@ -1,6 +1,7 @@
 name: Coordination
 players: [Row, Column]
-actions: [[left, right], [left, right]]
-table:
-  - [[2, 2], [0, 0]]
-  - [[0, 0], [1, 1]]
+actions: [left, right]
+type: team # both players get these payoffs
+payoffs:
+  - [2, 0]
+  - [0, 1]

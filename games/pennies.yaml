@@ -1,6 +1,6 @@
 name: Matching pennies
 players: [Row, Column]
-actions: [[heads, tails], [heads, tails]]
-table:
-  - [[1, -1], [-1, 1]]
-  - [[-1, 1], [1, -1]]
+actions: [heads, tails]
+payoffs: # what Row wins and Column loses
+  - [1, -1]
+  - [-1, 1]

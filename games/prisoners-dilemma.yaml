@@ -1,6 +1,7 @@
 name: Prisoner's dilemma
 players: [Row, Column]
-actions: [[cooperate, defect], [cooperate, defect]]
-table:
-  - [[3, 3], [0, 4]]
-  - [[4, 0], [1, 1]]
+actions: [cooperate, defect]
+type: symmetric # Column's payoffs are these, transposed
+payoffs:
+  - [3, 0]
+  - [4, 1]

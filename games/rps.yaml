@@ -1,7 +1,7 @@
 name: Rock-paper-scissors
 players: [Row, Column]
-actions: [[rock, paper, scissors], [rock, paper, scissors]]
-table:
-  - [[0, 0], [-1, 1], [1, -1]]
-  - [[1, -1], [0, 0], [-1, 1]]
-  - [[-1, 1], [1, -1], [0, 0]]
+actions: [rock, paper, scissors]
+payoffs: # what Row wins and Column loses
+  - [0, -1, 1]
+  - [1, 0, -1]
+  - [-1, 1, 0]

@@ -1,7 +1,8 @@
 name: Three by two
 players: [Row, Column]
-actions: [[top, middle, bottom], [left, right]]
-table:
-  - [[0, 1], [6, 0]]
-  - [[2, 0], [5, 2]]
-  - [[3, 4], [3, 3]]
+actions:
+  Row: [top, middle, bottom]
+  Column: [left, right]
+payoffs:
+  Row: [[0, 6], [2, 5], [3, 3]]
+  Column: [[1, 0], [0, 2], [4, 3]]

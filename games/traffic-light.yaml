@@ -1,6 +1,6 @@
 name: Traffic light
 players: [Row, Column]
-actions: [[stop, go], [stop, go]]
+actions: [stop, go]
 table:
   - [[0, 0], [1, 2]]
   - [[2, 1], [0, 0]]
