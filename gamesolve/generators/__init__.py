@@ -15,7 +15,7 @@ from gamesolve.model.game import Game
 class Family:
     """A function `([random,] sizes..., *, options...) -> Game`, imported only when it is used.
 
-    The first line of its docstring is shown in the list of families.
+    Its docstring is shown in the list of families.
     """
 
     target: str  # "module:function", in this package

@@ -38,7 +38,8 @@ def test_random_payoffs_fill_their_range():
     assert set(game.payoffs.flat) == {-1, 0, 1, 2}
     assert 9000 < generate("random", 20, 20).payoffs.max() <= 9999
     real = generate("random", 20, 20, real=True).payoffs
-    assert len(set(real.flat)) == 800 and 0 <= real.min() < real.max() < 1
+    assert len(set(real.flat)) == 800
+    assert 0 <= real.min() < real.max() < 1
 
 
 @pytest.mark.parametrize("shape", [(3, 7), (2, 3, 4), (2, 2, 2, 2)])
@@ -84,9 +85,11 @@ def test_ranking_pays_the_prize_less_an_increasing_cost():
     row, column = generate("ranking", 30).numbers.fractions()
     costs = -(row + column - 1)
     assert (costs == costs[:, :1] + costs[:1] - costs[0, 0]).all()
-    assert (np.diff(costs, axis=0) > 0).all() and (np.diff(costs, axis=1) > 0).all()
+    assert (np.diff(costs, axis=0) > 0).all()
+    assert (np.diff(costs, axis=1) > 0).all()
     assert set((row - row[:, :1]).flat) <= {0, Fraction(-1, 2), -1}
-    assert (np.diff(row, axis=1) <= 0).all() and (np.diff(column, axis=0) <= 0).all()
+    assert (np.diff(row, axis=1) <= 0).all()
+    assert (np.diff(column, axis=0) <= 0).all()
 
 
 def test_tournament():
@@ -101,7 +104,8 @@ def test_tournament():
 
 def test_unit_vector():
     row = generate("unit-vector", 9).payoffs[0]
-    assert set(row.flat) == {0, 1} and (row.sum(axis=0) == 1).all()
+    assert set(row.flat) == {0, 1}
+    assert (row.sum(axis=0) == 1).all()
 
 
 def test_auctions_share_ties_exactly():
@@ -130,7 +134,8 @@ def test_kuhn_poker_has_its_value():
 @pytest.mark.parametrize(("size", "count"), [(2, 3), (4, 15), (6, 75), (8, 383)])
 def test_many_equilibria(size, count):
     result = gamesolve.solve(generate("many-equilibria", size), "support-enum")
-    assert result.complete and len(exact_set(result)) == count
+    assert result.complete
+    assert len(exact_set(result)) == count
 
 
 @pytest.mark.parametrize(("size", "shortest", "longest"), [(4, 8, 20), (6, 16, 88), (8, 40, 376)])
@@ -148,7 +153,8 @@ def test_sgc_has_one_equilibrium(pairs):
     length = 2 * pairs - 1
     uniform = (Fraction(1, length),) * length + (0,) * (2 * pairs)
     result = gamesolve.solve(generate("sgc", pairs), "support-enum")
-    assert result.complete and exact_set(result) == {(uniform, uniform)}
+    assert result.complete
+    assert exact_set(result) == {(uniform, uniform)}
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ PAUSED, ARRIVED, UNBOUNDED, DRIFTED, FULL = range(5)
 TOLERANCE = 1e-11
 _ZERO_RATE = 10
 _LEXICOGRAPHIC_TIE = 100
-_DRIFTS_PER_TOLERANCE = 100
+_DRIFTS_PER_TOLERANCE = 300  # for each row of the block
 
 
 @Kernel
@@ -38,7 +38,7 @@ def follow(first: Vertex, second: Vertex, state: Ints, until: int, tolerance: An
             return FULL
         column = _entering_column(vertex, state[ENTERING])
         norm, residual = _find_rates(vertex, column)
-        drifted = residual * _DRIFTS_PER_TOLERANCE > tolerance * norm
+        drifted = residual * _DRIFTS_PER_TOLERANCE > tolerance * norm * int(vertex.size[0])
         if drifted and state[PIVOTS] > state[REFACTORISED_AT]:
             return DRIFTED
         blocker = _blocker(vertex, _ZERO_RATE * tolerance * norm, tolerance)
@@ -146,15 +146,17 @@ def _pivot(vertex: Vertex, entering: int, column: int, blocker: int) -> int:
     size, width = int(vertex.size[0]), vertex.matrix.shape[1]
     table, played, tight = vertex.table, vertex.played, vertex.tight
     determinant, columns = vertex.determinant[0], max(size, column + 1)
-    descend(vertex.heights, vertex.rates, width, blocker, determinant)
     if blocker < width:
         row, leaving = size, -blocker
         _append_slack_row(vertex, blocker)
         table[row, column], tight[column] = vertex.rates[blocker], blocker
-        vertex.heights[blocker] = 0
     else:
         row = blocker - width
         leaving = played[row]
+    # The step comes from the table. From the running slacks, it would compound their errors.
+    vertex.heights[blocker] = table[row, 0]
+    descend(vertex.heights, vertex.rates, width, blocker, determinant)
+    vertex.heights[blocker] = 0
     vertex.determinant[0] = exchange(table, max(size, row + 1), columns, row, column, determinant)
     if entering > 0:
         played[row] = entering

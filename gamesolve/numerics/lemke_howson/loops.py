@@ -78,15 +78,17 @@ def _least_ratios_loop(
 
     Rates up to `floor` count as zero.
     """
-    bound = np.inf
-    for place in range(count):
-        ratio = (heights[place] + margin) / rates[place]
-        bound = min(bound, ratio if rates[place] > floor else np.inf)
-    bound += abs(bound) * _ROUNDING
-    found = 0
+    bound, candidates = np.inf, 0
     for place in range(count):
         if (rates[place] > floor) & (heights[place] <= bound * rates[place]):
-            out[found] = place
+            ratio = (heights[place] + margin) / rates[place]
+            bound = min(bound, ratio + abs(ratio) * _ROUNDING)
+            out[candidates] = place
+            candidates += 1
+    found = 0
+    for k in range(candidates):
+        if heights[out[k]] <= bound * rates[out[k]]:
+            out[found] = out[k]
             found += 1
     return found
 
@@ -131,9 +133,9 @@ def _exchange_loop(
     for c in range(columns):
         pivot_row[c] *= inverse
     for r in range(rows):
-        if r != row:
+        factor = table[r, column]
+        if r != row and factor != 0:
             other_row = table[r]
-            factor = other_row[column]
             other_row[column] = 0.0
             for c in range(columns):
                 other_row[c] -= factor * pivot_row[c]

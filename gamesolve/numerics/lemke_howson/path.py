@@ -18,8 +18,7 @@ from gamesolve.numerics.lemke_howson.vertex import (
 )
 from gamesolve.numerics.rationals import Rationals
 
-# A path from an equilibrium may end at the artificial one. A lost path is one that floats failed.
-Outcome: TypeAlias = Literal["walking", "equilibrium", "artificial", "lost"]
+Outcome: TypeAlias = Literal["walking", "equilibrium", "lost"]  # only floats lose a path
 Basis: TypeAlias = tuple[frozenset[int], ...]
 
 _PIVOTS_BETWEEN_CHECKS = 1024
@@ -69,7 +68,10 @@ class ExactPolyhedra(Polyhedra):
 
 
 class Path:
-    """The path that misses `label` (from 0), from the artificial equilibrium or another's end."""
+    """The path that misses `label` (from 0), from the artificial equilibrium or another's end.
+
+    It must not be one that leads back to the artificial equilibrium.
+    """
 
     def __init__(self, polyhedra: Polyhedra, label: int, start: "Path | None" = None) -> None:
         self.polyhedra, self.label = polyhedra, label
@@ -82,7 +84,6 @@ class Path:
         self._state = np.array([owner, action, -action if owner else action, 0, 0])
         if start and action - 1 in support(self.vertices[owner]):
             self._state[MOVER], self._state[ENTERING] = 1 - owner, -action
-        self._from_equilibrium = start is not None
         self._checked: set[int] = set()
 
     @property
@@ -150,9 +151,7 @@ class Path:
         elif status == kernel.DRIFTED:
             self._refactorise([self.vertices[mover]])
         elif status == kernel.UNBOUNDED:
-            # The only unbounded edges lead from a pure strategy to the artificial vertex.
-            is_pure = self.vertices[mover].size[0] == 2
-            self.outcome = "artificial" if self._from_equilibrium and is_pure else "lost"
+            self.outcome = "lost"
 
     def _check(self) -> None:
         """Clear away rounding errors, and give up if they have led the path in a circle."""

@@ -14,6 +14,7 @@ from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.lemke_paths import Search, label_name, position
 
 _MOST_ACTIONS_FOR_STRATEGIES_IN_TRACE = 3
+_PIVOTS_TRACED_AFTER_A_STOP = 50
 
 
 class Pivot(NamedTuple):
@@ -54,16 +55,17 @@ def lemke_howson(
     if all and label is not None:
         raise InputError("--all drops every label, so it takes no --label", "Leave one of them out")
     search = Search(game, run, exact, max_iterations)
+    finished = search.find_all() if all else search.find_one(label and label - 1)
     points, details, notes = search.found, {}, []
-    unfinished = all and not search.find_all()
-    if not all:
-        search.find_one(None if label is None else label - 1)
-    if (path := search.shown) and not all:
-        _trace(game, run, path)
-        details = {"label": path.label + 1, "path_length": path.pivots}
-        notes.append(_path_note(game, path, arrived=bool(points)))
-    if path and not points and path.pivots > 1 and path.outcome == "walking":
-        points = [position(path)]
+    if path := search.shown:
+        if not points and path.pivots > 1:
+            points = [position(path)]
+        if not all:
+            _trace(game, run, path)
+            details = {"label": path.label + 1, "path_length": path.pivots}
+            notes.append(_path_note(game, path, arrived=finished))
+    if run.trace:
+        notes.append(_key_to_labels(game))
     if search.fell_back:
         notes.append("Floats lost the path, so it was followed again in exact numbers.")
     return conclude(
@@ -71,7 +73,7 @@ def lemke_howson(
         run,
         "nash",
         points,
-        unfinished=unfinished,
+        unfinished=not finished,
         keep_exact=exact is not False,
         details=details,
         notes=notes,
@@ -108,7 +110,7 @@ def _trace(game: Game, run: Run, path: Path) -> None:
     small = max(game.shape) <= _MOST_ACTIONS_FOR_STRATEGIES_IN_TRACE
     again = _pivots(path.polyhedra, path.label)
     for number in range(1, path.pivots + 1):
-        if not run.tracing:
+        if not run.tracing or (number > _PIVOTS_TRACED_AFTER_A_STOP and run.should_stop()):
             return
         pivot = next(again)
         x, y = (strategy.tolist() for strategy in pivot.strategies)
@@ -120,6 +122,13 @@ def _trace(game: Game, run: Run, path: Path) -> None:
             picked_up=label_name(game, pivot.picked_up - 1),
             **({"x": x, "y": y} if small else {}),
         )
+
+
+def _key_to_labels(game: Game) -> str:
+    return (
+        f"Labels up to {game.shape[0]} are actions of {game.players[0]}, and the rest of "
+        f"{game.players[1]}. A label is present while its action is unplayed or is a best reply."
+    )
 
 
 def _path_note(game: Game, path: Path, arrived: bool) -> str:

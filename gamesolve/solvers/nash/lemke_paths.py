@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from gamesolve.numerics.lemke_howson.path import (
     Path,
     Polyhedra,
 )
-from gamesolve.numerics.lemke_howson.race import schedule
+from gamesolve.numerics.lemke_howson.race import promising_labels, turns
 from gamesolve.numerics.lemke_howson.vertex import Vertex, refactorise, support, weights
 from gamesolve.numerics.rationals import as_fractions
 from gamesolve.solvers.conclusion import LARGEST_EXACT_SUPPORT
@@ -29,6 +29,7 @@ _MOST_CELLS_FOR_EXACT_PIVOTS = 256
 _LOST_PATHS_BEFORE_EXACT = 8
 _NEGLIGIBLE_PROBABILITY = 1e-13
 _LARGEST_FACTOR = 1e100
+_DECIMALS_THAT_TELL_POINTS_APART = 9
 
 
 class _FloatsFailed(Exception):
@@ -46,17 +47,24 @@ class Search:
         self.found: list[Profile] = []
         self.shown: Path | None = None  # the path that arrived, or else the longest
         self._numbers: dict[object, int] = {}
-        small = math.prod(game.shape) <= _MOST_CELLS_FOR_EXACT_PIVOTS
         self.polyhedra: Polyhedra = (
-            ExactPolyhedra(game.numbers) if small and exact is not False else _in_floats(game)
+            ExactPolyhedra(game.numbers)
+            if exact is not False and math.prod(game.shape) <= _MOST_CELLS_FOR_EXACT_PIVOTS
+            else in_floats(game)
         )
 
-    def find_one(self, label: int | None) -> None:
+    def find_one(self, label: int | None) -> bool:
+        """Whether a path was followed to its end."""
+        if label is None:
+            floats = in_floats(self.game) if self.polyhedra.exact else self.polyhedra
+            labels = promising_labels(floats)
+        else:
+            labels = [label]
         try:
-            self._race(label)
+            return self._race(labels)
         except _FloatsFailed:
             self._fall_back()
-            self._race(label)
+            return self._race(labels)
 
     def find_all(self) -> bool:
         """Whether every path was followed to its end."""
@@ -70,19 +78,16 @@ class Search:
         self.polyhedra, self.fell_back, self.shown = ExactPolyhedra(self.game.numbers), True, None
         self.run.steps[:] = [step for step in self.run.steps if step["step"] != "path"]
 
-    def _race(self, label: int | None) -> None:
-        turns: Iterator[tuple[Path, float]] = (
-            schedule(self.polyhedra, self.game.is_constant_sum)
-            if label is None
-            else iter([(Path(self.polyhedra, label), math.inf)])
-        )
+    def _race(self, labels: Sequence[int]) -> bool:
+        # In a constant-sum game all paths are about as long, so trying others gains nothing.
+        tries = len(labels) > 1 and not self.game.is_constant_sum
         lost = 0
-        for path, until in turns:
+        for path, until in turns(self.polyhedra, labels, tries):
             if not self._walk(path, until):
-                return
+                return False
             if path.outcome == "equilibrium" and self._record(path):
                 self.shown = path
-                return
+                return True
             lost += path.outcome != "walking"
             if lost == _LOST_PATHS_BEFORE_EXACT:
                 break
@@ -145,14 +150,20 @@ class Search:
         profile = self._end_of(path)
         if profile is None:
             return 0
-        key = tuple(tuple(s.astype(float).round(9) if self._rounds(s) else s) for s in profile)
+        both = np.concatenate(profile)
+        if not self._wanted_exactly(profile):
+            both = both.astype(np.float64).round(_DECIMALS_THAT_TELL_POINTS_APART)
+        used = both.nonzero()[0]
+        key = (*used.tolist(), *both[used].tolist())
         if key not in self._numbers:
             self.found.append(profile)
             self._numbers[key] = len(self.found)
         return self._numbers[key]
 
-    def _rounds(self, strategy: Array) -> bool:
-        return self.exact is False or not is_exact(strategy)
+    def _wanted_exactly(self, profile: Profile) -> bool:
+        if self.exact is None:
+            return all(np.count_nonzero(s) <= LARGEST_EXACT_SUPPORT for s in profile)
+        return self.exact
 
     def _end_of(self, path: Path) -> Profile | None:
         if self.polyhedra.exact:
@@ -160,9 +171,9 @@ class Search:
         if not all(map(refactorise, path.vertices)):
             return None
         profile = position(path)
-        small = max(map(np.count_nonzero, profile)) <= LARGEST_EXACT_SUPPORT
-        wanted_exactly = small if self.exact is None else self.exact
-        if not wanted_exactly and audit(self.game, profile, "nash", self.run.tol).passed:
+        if self._wanted_exactly(profile):
+            return _solved_exactly(self.game, path)
+        if audit(self.game, profile, "nash", self.run.tol).passed:
             return profile
         return _solved_exactly(self.game, path)
 
@@ -173,12 +184,12 @@ def position(path: Path) -> list[Array]:
 
 
 def label_name(game: Game, label: int) -> str:
-    """A label's number, from 1, and its action, where that has a name."""
+    """A label's number, from 1, and its action."""
     rows = game.shape[0]
     player, action = (0, label) if label < rows else (1, label - rows)
     name = game.actions[player][action]
-    unclear = name.isdecimal() or name in game.actions[1 - player]
-    return f"{label + 1} ({game.players[player]} {name})" if unclear else f"{label + 1} ({name})"
+    owner = f"{game.players[player]} " if name.isdecimal() else ""
+    return f"{label + 1} ({owner}{name})"
 
 
 def describe(game: Game, profile: Profile) -> str:
@@ -190,7 +201,7 @@ def describe(game: Game, profile: Profile) -> str:
     return ", ".join("+".join(names) for names in used)
 
 
-def _in_floats(game: Game) -> FloatPolyhedra:
+def in_floats(game: Game) -> FloatPolyhedra:
     """In units of each player's payoff scale, so that a huge penalty hides no differences."""
     factors = [
         rescaled.unit / scale if scale * _LARGEST_FACTOR > rescaled.unit else 1.0
