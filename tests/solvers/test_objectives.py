@@ -35,7 +35,7 @@ def test_a_goal_has_weights_and_a_value(game, text, weights, note):
         ("welfar", "'welfare'"),
         ("player", "'player:Ann'"),
         ("player:Anne", "'Ann'"),
-        ("fair:Ann", "'fair'"),
+        ("fair:Ann", "'player:Ann'"),
         ("entropy", "welfare, worst, fair"),
     ],
 )
