@@ -2,4 +2,9 @@
 
 from gamesolve.solvers.command import Command
 
-COMMANDS: tuple[Command, ...] = ()
+_GROUP = "Find correlated equilibria"
+
+COMMANDS = (
+    Command("ce", "solvers.correlated.commands:ce", _GROUP),
+    Command("cce", "solvers.correlated.commands:cce", _GROUP),
+)

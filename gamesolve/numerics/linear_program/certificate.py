@@ -1,0 +1,143 @@
+"""Prove a vertex of an implicit program optimal in exact numbers, or pivot on to one that is.
+
+The proof is a pair of exact values and duals that satisfy every row and price out every column.
+Floats clear the rows and columns where a bound on their rounding allows it.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gamesolve.numerics.arrays import EPSILON, Bools, Exacts, Floats, Ints, Stop
+from gamesolve.numerics.linear_program.dictionaries import Stopped, product
+from gamesolve.numerics.linear_program.program import (
+    NOTHING,
+    Basis,
+    ImplicitProgram,
+    Round,
+    Vertex,
+    Watcher,
+)
+from gamesolve.numerics.linear_program.simplex import maximise_exactly
+from gamesolve.numerics.rationals import over_common_denominator
+
+_ENTRIES_AT_ONCE = 50_000
+_FEWEST_ADDED = 32
+_SMALLEST_TRUSTED, _LARGEST_TRUSTED = 1e-150, 1e150
+
+
+def prove_optimum(
+    program: ImplicitProgram, start: Basis | None, stop: Stop, watch: Watcher
+) -> Vertex:
+    """The exact optimum. Without a `start`, the program must be small: it is solved whole."""
+    seed = start or Basis(np.arange(len(program.limits)), np.flatnonzero(program.allowed))
+    rows = np.union1d(program.core.rows, seed.rows)
+    columns = np.union1d(program.core.columns, seed.columns)
+    columns = columns[program.allowed[columns]]
+    while True:
+        local = start and Basis(_positions(rows, start.rows), _positions(columns, start.columns))
+        solution = maximise_exactly(program.exact_part(rows, columns), local, stop)
+        start = Basis(rows[solution.basis.rows], columns[solution.basis.columns])
+        values, priced = solution.values[solution.basis.columns], solution.duals.nonzero()[0]
+        feasible = solution.status == "optimal"
+        try:
+            if solution.status == "stopped":
+                raise Stopped
+            broken = (
+                _broken_rows(program, start.columns, values, rows, stop) if feasible else NOTHING
+            )
+            gaining, tied = _price(program, rows[priced], solution.duals[priced], feasible, stop)
+        except Stopped:
+            return Vertex("stopped", start, values, NOTHING, NOTHING)
+        count = max(_FEWEST_ADDED, len(values))
+        broken, gaining = broken[:count], gaining[:count]
+        vertex = Vertex(solution.status, start, values, tied, rows[priced])
+        watch(Round(True, (len(rows), len(columns)), solution.pivots, vertex, broken, gaining))
+        if not len(broken) and not len(gaining):
+            return vertex
+        rows, columns = np.union1d(rows, broken), np.union1d(columns, gaining)
+
+
+def _positions(among: Ints, chosen: Ints) -> Ints:
+    return np.flatnonzero(np.isin(among, chosen))
+
+
+def _broken_rows(
+    program: ImplicitProgram, columns: Ints, values: Exacts, satisfied: Ints, stop: Stop
+) -> Ints:
+    """The rows that the values break, the worst first."""
+    used = values.nonzero()[0]
+    columns, floats = columns[used], _to_floats(values[used])
+    with np.errstate(all="ignore"):
+        excess = program.row_values(floats, columns) - program.limits
+        doubt = _rounding(len(used)) * (np.abs(floats).sum() + 1) * program.row_sizes
+    doubtful = ~(excess < -doubt) | program.equalities
+    doubtful[satisfied] = False
+    weights, total = over_common_denominator(values[used])
+
+    def exact_excess(rows: Ints) -> Exacts:
+        part = program.exact_part(rows, columns)
+        return _scaled_product(np.column_stack([part.matrix, part.limits]), weights, -total)
+
+    rows, signs = _exact_signs(doubtful, excess, exact_excess, len(used), stop)
+    return rows[(signs > 0) | (program.equalities[rows] & (signs != 0))]
+
+
+def _price(
+    program: ImplicitProgram, rows: Ints, duals: Exacts, with_costs: bool, stop: Stop
+) -> tuple[Ints, Ints]:
+    """The columns that would gain, the best first, and those that would break even.
+
+    Without costs, the duals prove a part infeasible, and a gaining column may mend that.
+    """
+    floats = np.zeros(len(program.limits))
+    floats[rows] = _to_floats(duals * (program.row_units(rows) / program.cost_unit))
+    with np.errstate(all="ignore"):
+        profits = with_costs * program.costs - program.column_prices(floats)
+        size = (np.abs(floats[rows]) + _SMALLEST_TRUSTED) @ program.row_sizes[rows]
+        doubt = _rounding(len(rows)) * (size + with_costs * program.cost_size)
+    weights, total = over_common_denominator(duals)
+
+    def exact_profits(columns: Ints) -> Exacts:
+        part = program.exact_part(rows, columns)
+        matrix = np.column_stack([part.matrix.T, part.costs])
+        return _scaled_product(matrix, -weights, total * with_costs)
+
+    doubtful = ~(profits < -doubt) & program.allowed
+    columns, signs = _exact_signs(doubtful, profits, exact_profits, len(rows), stop)
+    return columns[signs > 0], np.sort(columns[signs == 0])
+
+
+def _exact_signs(
+    doubtful: Bools, estimates: Floats, evaluate: Callable[[Ints], Exacts], terms: int, stop: Stop
+) -> tuple[Ints, Ints]:
+    """Doubtful positions, highest estimate first, with signs: all, or up to a positive batch."""
+    positions = np.flatnonzero(doubtful)
+    positions = positions[np.argsort(-estimates[positions], kind="stable")]
+    signs = np.zeros(len(positions), dtype=np.int64)
+    count = _ENTRIES_AT_ONCE // (terms + 4) + 1
+    for first in range(0, len(positions), count):
+        if stop():
+            raise Stopped
+        batch = slice(first, first + count)
+        signs[batch] = np.sign(evaluate(positions[batch]))
+        if signs[batch].max() > 0:
+            return positions[: batch.stop], signs[: batch.stop]
+    return positions, signs
+
+
+def _scaled_product(matrix: Exacts, weights: Exacts, last_weight: int) -> Exacts:
+    """A positive multiple of the product of a matrix of fractions with integer weights."""
+    used = matrix.nonzero()
+    integers = np.zeros(matrix.shape, dtype=object)
+    integers[used] = over_common_denominator(matrix[used])[0]
+    return product(integers, np.array([*weights, last_weight], dtype=object))
+
+
+def _rounding(terms: int) -> float:
+    return (2 * terms + 64) * EPSILON
+
+
+def _to_floats(values: Exacts) -> Floats:
+    """A value too large for safe products becomes NaN, which leaves everything in doubt."""
+    return np.array([float(v) if abs(v) < int(_LARGEST_TRUSTED) else np.nan for v in values])

@@ -1,0 +1,129 @@
+"""Row and column generation in floats: solve a part, add what the whole objects to, repeat."""
+
+import math
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Floats, Ints, Stop
+from gamesolve.numerics.linear_program.first_order import FirstOrder
+from gamesolve.numerics.linear_program.highs import LARGEST_ENTRY, Model
+from gamesolve.numerics.linear_program.program import (
+    NOTHING,
+    Basis,
+    ImplicitProgram,
+    LinearProgram,
+    Round,
+    Solution,
+    Vertex,
+    Watcher,
+    largest,
+)
+
+TOLERANCE = 2e-10
+_TIE = 1e-9
+_FEWEST_ADDED = 16
+_FIRST_PENALTY = 1e3
+# A program with no more entries than this is solved in one piece.
+_SMALL_ENOUGH = 20_000
+
+
+def maximise_in_floats(
+    program: ImplicitProgram, start: Basis | None, stop: Stop, watch: Watcher
+) -> Vertex:
+    """An optimal vertex as far as floats can tell, or the last one reached.
+
+    Generation alone is quick where the optimum uses few columns. Where it drags on, a
+    first-order method on the whole program picks the part that it starts again from.
+    """
+    if len(program.limits) * np.count_nonzero(program.allowed) <= _SMALL_ENOUGH:
+        whole = Basis(np.arange(len(program.limits)), np.flatnonzero(program.allowed))
+        return _Part(program, whole, start, stop).grow(watch, math.inf)
+    if start is not None:
+        return _Part(program, start, start, stop).grow(watch, math.inf)
+    best = largest(np.where(program.allowed, program.costs, -np.inf), _FEWEST_ADDED, -np.inf)
+    patience = 400 * (len(program.costs) + len(program.limits))
+    vertex = _Part(program, Basis(NOTHING, best), None, stop).grow(watch, patience)
+    if vertex.status == "optimal" or stop():
+        return vertex
+    likely, guess = FirstOrder(program).locate(stop)
+    if stop():
+        return vertex
+    seed = Basis(likely.rows, np.union1d(likely.columns, best))
+    return _Part(program, seed, guess, stop).grow(watch, math.inf)
+
+
+class _Part:
+    """Some rows and columns of a program. A first, penalised column relaxes every inequality."""
+
+    def __init__(
+        self, program: ImplicitProgram, seed: Basis, guess: Basis | None, stop: Stop
+    ) -> None:
+        self.program, self.stop = program, stop
+        self.rows = np.union1d(program.core.rows, seed.rows)
+        columns = np.union1d(program.core.columns, seed.columns)
+        self.columns = columns[program.allowed[columns]]
+        self.penalty = _FIRST_PENALTY
+        costs = np.append(-self.penalty, program.costs[self.columns])
+        limits, equalities = program.limits[self.rows], program.equalities[self.rows]
+        self.model = Model(LinearProgram(costs, self._block(self.rows), limits, equalities), stop)
+        if guess is not None:
+            rows, columns = np.isin(self.rows, guess.rows), np.isin(self.columns, guess.columns)
+            self.model.start_from(Basis(np.flatnonzero(rows), np.flatnonzero(columns) + 1))
+
+    def grow(self, watch: Watcher, patience: float) -> Vertex:
+        """Generate until nothing is missing, or the pivots have cost more than `patience`."""
+        while True:
+            solution = self.model.maximise()
+            excess, profits = self._objections(solution)
+            count = max(_FEWEST_ADDED, len(solution.basis.rows) // 2)
+            vertex = self._vertex(solution, profits)
+            excess[self.rows], profits[self.columns] = 0, 0
+            rows, columns = largest(excess, count, TOLERANCE), largest(profits, count, TOLERANCE)
+            shape = len(self.rows), len(self.columns)
+            watch(Round(False, shape, solution.pivots, vertex, rows, columns))
+            complete = not len(rows) and not len(columns)
+            if solution.status != "optimal" or (complete and solution.values[0] <= TOLERANCE):
+                return vertex
+            patience -= solution.pivots * math.prod(shape)
+            if self.stop() or patience < 0 or self.penalty > LARGEST_ENTRY:
+                return Vertex("failed", vertex.basis, vertex.values, NOTHING, NOTHING)
+            if complete:
+                self.penalty *= 100
+                self.model.set_cost(0, -self.penalty)
+            self._add(rows, columns)
+
+    def _block(self, rows: Ints) -> Floats:
+        relaxation = self.program.equalities[rows] - 1.0
+        return np.column_stack([relaxation, self.program.block(rows, self.columns)])
+
+    def _add(self, rows: Ints, columns: Ints) -> None:
+        program = self.program
+        if len(columns):
+            self.model.add_columns(program.costs[columns], program.block(self.rows, columns))
+            self.columns = np.append(self.columns, columns)
+        if len(rows):
+            self.model.add_rows(self._block(rows), program.limits[rows], program.equalities[rows])
+            self.rows = np.append(self.rows, rows)
+
+    def _objections(self, solution: Solution) -> tuple[Floats, Floats]:
+        """By how much each row of the whole program is broken, and what each column would earn."""
+        program = self.program
+        used = np.flatnonzero(solution.values[1:])
+        excess = program.row_values(solution.values[1:][used], self.columns[used]) - program.limits
+        np.abs(excess, out=excess, where=program.equalities)
+        duals = np.zeros(len(program.limits))
+        duals[self.rows] = solution.duals
+        profits = program.costs - program.column_prices(duals)
+        profits[~program.allowed] = -np.inf
+        return excess - solution.values[0], profits
+
+    def _vertex(self, solution: Solution, profits: Floats) -> Vertex:
+        basic = solution.basis.columns[solution.basis.columns > 0]
+        rows = solution.basis.rows
+        if len(rows) > len(basic):  # the relaxing column is basic, so one row must go with it
+            duals = np.where(self.program.equalities[self.rows[rows]], -1, solution.duals[rows])
+            rows = np.delete(rows, duals.argmax())
+        basis = Basis(self.rows[rows], self.columns[basic - 1])
+        tied = np.union1d(np.flatnonzero(profits > -_TIE), basis.columns)
+        binding = self.rows[np.abs(solution.duals) > _TIE]
+        return Vertex(solution.status, basis, solution.values[basic], tied, binding)

@@ -1,0 +1,102 @@
+"""HiGHS' simplex method on a program that may grow between solves, each from the last basis."""
+
+from typing import Any
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Bools, Floats, Stop, never
+from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solution, Status
+
+# HiGHS refuses entries of 1e15 and loses its way well before. Larger ones are cut to this size.
+LARGEST_ENTRY = 1e9
+
+_OPTIONS = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "primal_feasibility_tolerance": 1e-10,
+    "dual_feasibility_tolerance": 1e-10,
+    "small_matrix_value": 1e-12,
+}
+_STATUSES: dict[str, Status] = {
+    "kOptimal": "optimal",
+    "kInfeasible": "infeasible",
+    "kUnbounded": "unbounded",
+    "kInterrupt": "stopped",
+}
+
+
+class Model:
+    """A program of floats whose ordinary entries are near 1. Its answers are proposals."""
+
+    def __init__(self, program: LinearProgram, stop: Stop = never) -> None:
+        import highspy
+
+        self._highs = highspy.Highs()
+        for option, value in _OPTIONS.items():
+            self._highs.setOptionValue(option, value)
+        self._highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(stop()))
+        self.add_columns(program.costs, program.matrix[:0])
+        self.add_rows(program.matrix, program.limits, program.equalities)
+
+    def add_rows(self, block: Floats, limits: Floats, equalities: Bools) -> None:
+        upper = _cut(limits)
+        self._highs.addRows(
+            len(upper), np.where(equalities, upper, -np.inf), upper, *_packed(block)
+        )
+
+    def add_columns(self, costs: Floats, block: Floats) -> None:
+        count = len(costs)
+        bounds = np.zeros(count), np.full(count, np.inf)
+        self._highs.addCols(count, _cut(costs), *bounds, *_packed(block.T))
+
+    def set_cost(self, column: int, cost: float) -> None:
+        self._highs.changeColCost(column, cost)
+
+    def start_from(self, guess: Basis) -> None:
+        """HiGHS completes a guess that is singular or not square."""
+        from highspy import HighsBasis, HighsBasisStatus
+
+        columns = [HighsBasisStatus.kLower] * self._highs.getNumCol()
+        rows = [HighsBasisStatus.kBasic] * self._highs.getNumRow()
+        for column in guess.columns.tolist():
+            columns[column] = HighsBasisStatus.kBasic
+        for row in guess.rows.tolist():
+            rows[row] = HighsBasisStatus.kUpper
+        basis = HighsBasis()
+        basis.col_status, basis.row_status, basis.alien = columns, rows, True
+        self._highs.setBasis(basis)
+
+    def maximise(self) -> Solution:
+        from highspy import HighsBasisStatus, ObjSense
+
+        highs = self._highs
+        highs.changeObjectiveSense(ObjSense.kMaximize)
+        highs.run()
+        solution, basis = highs.getSolution(), highs.getBasis()
+        basic = int(HighsBasisStatus.kBasic)
+        return Solution(
+            _STATUSES.get(highs.getModelStatus().name, "failed"),
+            np.array(solution.col_value) if solution.value_valid else np.zeros(highs.getNumCol()),
+            np.array(solution.row_dual) if solution.dual_valid else np.zeros(highs.getNumRow()),
+            Basis(
+                np.flatnonzero(_codes(basis.row_status) != basic),
+                np.flatnonzero(_codes(basis.col_status) == basic),
+            ),
+            max(0, highs.getInfoValue("simplex_iteration_count")[1]),
+        )
+
+
+def _cut(values: Floats) -> Floats:
+    return np.clip(values, -LARGEST_ENTRY, LARGEST_ENTRY)
+
+
+def _codes(statuses: list[Any]) -> Array:
+    return np.fromiter(map(int, statuses), dtype=np.int64, count=len(statuses))
+
+
+def _packed(block: Floats) -> tuple[int, Array, Array, Floats]:
+    """The non-zero entries row by row: their count, each row's start, positions and values."""
+    rows, columns = block.nonzero()
+    starts = np.searchsorted(rows, np.arange(len(block)))
+    return len(rows), starts.astype(np.int32), columns.astype(np.int32), _cut(block[rows, columns])

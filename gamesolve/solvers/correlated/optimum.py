@@ -1,0 +1,120 @@
+"""The best correlated or coarse correlated equilibrium for any weights on the players' payoffs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gamesolve.analysis.regret import audit
+from gamesolve.model.game import Game
+from gamesolve.model.points import Concept, Joint
+from gamesolve.model.run import Run
+from gamesolve.numerics.arrays import is_exact
+from gamesolve.numerics.linear_program.certificate import prove_optimum
+from gamesolve.numerics.linear_program.generation import maximise_in_floats
+from gamesolve.numerics.linear_program.program import Basis, Round, Vertex
+from gamesolve.solvers.conclusion import LARGEST_EXACT_SUPPORT
+from gamesolve.solvers.correlated.incentives import Incentives
+from gamesolve.solvers.correlated.program import Aim, EquilibriumProgram
+from gamesolve.solvers.correlated.tracing import record_round
+
+# By default, an answer on this few cells is exact however many actions it uses.
+FEW_CELLS = 150
+# Up to this many entries, exact pivoting is done before HiGHS would be imported.
+_TINY_PROGRAM = 400
+# Beside entries this much larger than the ordinary ones, floats cannot tell what is optimal.
+_WIDEST_TRUSTED = 1e6
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """If `proven`, the point is optimal: exactly where its probabilities are Fractions."""
+
+    point: Joint
+    proven: bool
+    stats: dict[str, int]
+
+
+def optimise(
+    game: Game, run: Run, concept: Concept, aims: Sequence[Aim], exact: bool | None = None
+) -> Optimum:
+    """Maximise the first aim over the equilibria, and break ties by the later ones.
+
+    An aim is a weight on each player's payoff (a cost counts as a negative payoff), or None for
+    the payoff of the worst-off player. `exact` is as in --exact and --float.
+    """
+    search = _Search(Incentives(game, concept), run, aims)
+    optimum = search.optimum(exact)
+    if optimum.proven and not is_exact(optimum.point.probabilities):
+        if audit(game, optimum.point, concept, run.tol).passed:
+            return optimum
+        optimum = search.optimum(exact=True)
+    return optimum
+
+
+class _Search:
+    def __init__(self, incentives: Incentives, run: Run, aims: Sequence[Aim]) -> None:
+        self.incentives, self.run, self.aims = incentives, run, aims
+        self.stats = Counter(rounds=0, pivots=0)
+
+    def optimum(self, exact: bool | None) -> Optimum:
+        """Optimise each aim over the face on which the earlier ones are optimal."""
+        program = EquilibriumProgram(self.incentives, self.aims[0], self.aims[0] is None)
+        vertex = self._solve(program, None, exact)
+        for aim in self.aims[1:]:
+            if vertex.status != "optimal" or _is_unique(program, vertex):
+                break
+            program = _on_optimal_face(program, vertex, aim)
+            better = self._solve(program, vertex.basis, is_exact(vertex.values))
+            if better.status != "optimal":
+                if not self.run.stopped:  # floats misjudged the face
+                    return self.optimum(exact=True)
+                better = replace(vertex, status="stopped")
+            vertex = better
+        return Optimum(program.point(vertex), vertex.status == "optimal", dict(self.stats))
+
+    def _solve(
+        self, program: EquilibriumProgram, start: Basis | None, exact: bool | None
+    ) -> Vertex:
+        def watch(latest: Round) -> None:
+            self.stats.update(rounds=1, pivots=latest.pivots)
+            record_round(self.run, program, latest, self.stats["rounds"])
+
+        stop = self.run.should_stop
+        if len(program.limits) * np.count_nonzero(program.allowed) <= _TINY_PROGRAM and (
+            exact is not False or start is None
+        ):
+            return prove_optimum(program, None, stop, watch)
+        vertex = maximise_in_floats(program, start, stop, watch)
+        if stop():
+            return replace(vertex, status="stopped")
+        sizes = [program.cost_size, *(payoffs.size for payoffs in self.incentives.players)]
+        trusted = vertex.status == "optimal" and max(sizes) <= _WIDEST_TRUSTED
+        if trusted and not (_is_small(program.point(vertex)) if exact is None else exact):
+            return vertex
+        self.run.progress("proving the optimum in exact numbers")
+        proven = prove_optimum(program, vertex.basis, stop, watch)
+        return proven if proven.status == "optimal" else replace(vertex, status="stopped")
+
+
+def _is_small(point: Joint) -> bool:
+    widest = max(len(np.unique(actions)) for actions in point.cells.T)
+    return len(point.cells) <= FEW_CELLS or widest <= LARGEST_EXACT_SUPPORT
+
+
+def _is_unique(program: EquilibriumProgram, vertex: Vertex) -> bool:
+    """Whether every move away from the vertex loses."""
+    loose = np.setdiff1d(vertex.basis.rows, vertex.binding)
+    spare = np.setdiff1d(vertex.tied, vertex.basis.columns)
+    return bool(program.equalities[loose].all() and (spare >= program.cells).all())
+
+
+def _on_optimal_face(solved: EquilibriumProgram, vertex: Vertex, aim: Aim) -> EquilibriumProgram:
+    program = EquilibriumProgram(solved.incentives, aim, aim is None or bool(solved.floored))
+    program.allowed[: len(solved.allowed)] = False
+    program.allowed[vertex.tied] = True
+    program.equalities[: len(solved.equalities)] = solved.equalities
+    program.equalities[vertex.binding] = True
+    program.core = Basis(np.union1d(program.core.rows, vertex.binding), program.core.columns)
+    return program

@@ -1,0 +1,59 @@
+"""Progress and --trace for the search of an optimal equilibrium."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+import numpy as np
+
+from gamesolve.model.run import Run
+from gamesolve.numerics.arrays import Number
+from gamesolve.numerics.linear_program.program import Round
+from gamesolve.solvers.correlated.program import EquilibriumProgram
+
+_MOST_LISTED = 12
+
+
+def record_round(run: Run, program: EquilibriumProgram, latest: Round, number: int) -> None:
+    """Show the part that was solved and what it lacks; at an optimum, what holds it there."""
+    rows, columns = latest.shape
+    run.progress(f"round {number}: {columns:,} cells and {rows:,} constraints")
+    if not run.tracing:
+        return
+    game = program.incentives.game
+    run.step(
+        "linear program",
+        round=number,
+        aim=_aim_in_words(program),
+        numbers="exact" if latest.exact else "floats",
+        size=f"{rows}x{columns}",
+        pivots=latest.pivots,
+        adds=f"{len(latest.new_rows)}+{len(latest.new_columns)}",
+    )
+    if latest.vertex.status != "optimal" or len(latest.new_rows) or len(latest.new_columns):
+        return
+    point = program.point(latest.vertex)
+    chances: Iterable[Number] = point.probabilities[:_MOST_LISTED].tolist()
+    binding = np.sort(latest.vertex.binding[latest.vertex.binding < program.total_row]).tolist()
+    deviations = [program.incentives.describe(row) for row in binding[:_MOST_LISTED]]
+    run.step(
+        "optimum",
+        round=number,
+        distribution={
+            f"({', '.join(game.cell_labels(cell))})": chance
+            for cell, chance in zip(point.cells, chances, strict=False)
+        },
+        binding=deviations + ["..."] * (len(binding) > _MOST_LISTED),
+    )
+
+
+def _aim_in_words(program: EquilibriumProgram) -> str:
+    if program.aim is None:
+        return "worst-off player"
+    if len(set(program.aim)) == 1:
+        return "best total" if program.aim[0] > 0 else "worst total"
+    players = program.incentives.game.players
+    return " + ".join(
+        name if weight == 1 else f"{Fraction(weight)} {name}"
+        for name, weight in zip(players, program.aim, strict=True)
+        if weight
+    )
