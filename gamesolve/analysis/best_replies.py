@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamesolve.model.game import Game
-from gamesolve.numerics.arrays import Bools
+from gamesolve.numerics.arrays import Bools, Stop, never
 
 
 def best_reply_mask(game: Game, player: int) -> Bools:
@@ -19,3 +19,13 @@ def best_reply_mask(game: Game, player: int) -> Bools:
             ranks[tied] = np.unique(integers, return_inverse=True)[1]
             mask &= ranks == ranks.max(axis=player, keepdims=True)
     return mask
+
+
+def pure_equilibria(game: Game, stop: Stop = never) -> Bools | None:
+    """True in each cell that is an equilibrium; None if stopped."""
+    stable = best_reply_mask(game, 0)
+    for player in range(1, len(game.shape)):
+        if stop():
+            return None
+        stable &= best_reply_mask(game, player)
+    return stable

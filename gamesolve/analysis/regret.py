@@ -3,6 +3,7 @@
 Floats decide where a bound on their rounding error allows it. Exact arithmetic decides the rest.
 """
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -17,6 +18,7 @@ from gamesolve.numerics.rationals import as_fractions, over_common_denominator
 
 # Up to this many exact products, screening actions in floats first saves nothing.
 _TOO_FEW_TO_SCREEN = 256
+_SMALLEST_NORMAL = 2.0**-1022
 
 
 @dataclass(frozen=True)
@@ -143,12 +145,15 @@ def _exact_standings(game: Game, point: Point, concept: Concept) -> list[Standin
 
 def _contenders(game: Game, profile: Profile, supports: tuple[Ints, ...], player: int) -> Ints:
     """The player's support, and every action that floats cannot rule out as the best reply."""
-    sizes = [len(support) for support in supports]
-    if game.shape[player] * max(sizes) ** (len(sizes) - 1) <= _TOO_FEW_TO_SCREEN:
-        return np.arange(game.shape[player])
-    floats = [strategy.astype(np.float64) for strategy in profile]
-    values = action_values(game.rescaled[player].values, floats, player)
-    close = values >= values.max() - 4 * _rounding(game, player, sum(sizes))
+    everything = np.arange(game.shape[player])
+    axes = (*supports[:player], everything, *supports[player + 1 :])
+    if math.prod(map(len, axes)) <= _TOO_FEW_TO_SCREEN:
+        return everything
+    block = game.payoffs[player][np.ix_(*axes)]
+    chances = [s[used].astype(np.float64) for s, used in zip(profile, supports, strict=True)]
+    values = action_values(block, chances, player)
+    rounding = (sum(map(len, supports)) + 4) * EPSILON * np.abs(block).max() + _SMALLEST_NORMAL
+    close = values >= values.max() - 4 * rounding
     close[supports[player]] = True
     return np.flatnonzero(close)
 

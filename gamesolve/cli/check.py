@@ -22,7 +22,7 @@ def check(
         list[str],
         typer.Argument(
             metavar="GAME EXPECTED.json | DIR",
-            help="A game and its saved result; or folders and games with <stem>.expected.json beside them.",
+            help="A game and its saved result, or folders with a <stem>.expected.json per game.",
         ),
     ],
     tol: SavedTolerance = None,

@@ -30,7 +30,7 @@ def verify(
         list[str],
         typer.Argument(
             metavar="RESULT.json|PROFILE",
-            help="A saved result (- for standard input), or a profile: one argument, or one per player.",
+            help="A saved result (- for standard input), or a profile.",
         ),
     ],
     concept: Annotated[

@@ -60,6 +60,7 @@ class Game:
         self.payoffs: Floats = np.ascontiguousarray(self.numbers.floats)
         self.payoffs.flags.writeable = False
         self.shape: tuple[int, ...] = self.payoffs.shape[1:]
+        self._rounding = 2 * len(self.shape) * EPSILON * _largest_magnitude(self.payoffs)
         self.name = name
         self.sense = sense
         count = len(self.shape)
@@ -105,7 +106,11 @@ class Game:
         count = len(self.shape)
         if count == 1:
             return False
-        totals = self.payoffs.sum(axis=0)
+        cells = self.payoffs.reshape(count, -1)
+        first, last = cells[:, 0].tolist(), cells[:, -1].tolist()
+        if abs(sum(first) - sum(last)) > self._rounding:
+            return False
+        totals = cells.sum(axis=0)
         if totals.max() - totals.min() > self._rounding:
             return False
         if count == 2 and self.numbers.lookup is None and not totals.any():
@@ -117,11 +122,6 @@ class Game:
         integers, denominator = self.integers
         sums = integers.sum(axis=0).ravel().tolist()
         return Fraction(max(sums) - min(sums), denominator) <= negligible
-
-    @cached_property
-    def _rounding(self) -> float:
-        largest = max(float(self.payoffs.max()), -float(self.payoffs.min()))
-        return 2 * len(self.shape) * EPSILON * largest
 
     @cached_property
     def type(self) -> GameType:
@@ -210,7 +210,8 @@ def _tensors(payoffs: Any, one_player: bool) -> Rationals:
         ):
             numbers = Rationals.stack([Rationals.of(tensor) for tensor in payoffs])
         else:
-            numbers = Rationals.of(payoffs)
+            # Copied, so that later changes to the caller's array cannot reach the game.
+            numbers = Rationals.of(payoffs.copy() if isinstance(payoffs, np.ndarray) else payoffs)
     except (ValueError, TypeError, OverflowError):
         raise InputError("the payoffs are ragged or are not all numbers in range", fix) from None
     if len(numbers.shape) == 2 and not one_player:
@@ -218,13 +219,18 @@ def _tensors(payoffs: Any, one_player: bool) -> Rationals:
     if len(numbers.shape) < 2 or numbers.shape[0] != len(numbers.shape) - 1:
         raise InputError(f"the payoffs have shape {numbers.shape}", fix)
     check_size(numbers.shape[1:])
-    if not -MAX_MAGNITUDE <= numbers.floats.min() <= numbers.floats.max() <= MAX_MAGNITUDE:
-        player, *cell = np.argwhere(~(np.abs(numbers.floats) <= MAX_MAGNITUDE))[0] + 1
+    return numbers
+
+
+def _largest_magnitude(payoffs: Floats) -> float:
+    least, most = float(payoffs.min()), float(payoffs.max())
+    if not -MAX_MAGNITUDE <= least <= most <= MAX_MAGNITUDE:
+        player, *cell = np.argwhere(~(np.abs(payoffs) <= MAX_MAGNITUDE))[0] + 1
         raise InputError(
             f"player {player}'s payoff in cell ({', '.join(map(str, cell))}) is out of range",
             f"Use finite payoffs up to {MAX_MAGNITUDE:g}",
         )
-    return numbers
+    return max(most, -least)
 
 
 def _labels(labels: Sequence[str], count: int, what: str) -> tuple[str, ...]:

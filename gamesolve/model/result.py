@@ -73,6 +73,8 @@ class Result(Report):
     complete: bool
     equilibria: tuple[Equilibrium, ...]
     components: Components | None = None
+    kind: str = ""  # such as "pure", where only equilibria of one kind were sought
+    exhaustive: bool = False  # whether none of that kind is missing
     history: tuple[Checkpoint, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
 
@@ -96,6 +98,8 @@ class Result(Report):
             "complete": self.complete,
             "equilibria": [equilibrium.to_dict(self.game) for equilibrium in self.equilibria],
         }
+        if self.kind:
+            document |= {"kind": self.kind, "exhaustive": self.exhaustive}
         if self.components is not None:
             document["components"] = plain(self.components)
         return document | plain(self.details) if self.details else document

@@ -9,6 +9,7 @@ from typing import Any, Literal
 StopReason = Literal["time limit", "iteration limit", "interrupted"]
 
 MAX_TRACE_STEPS = 2_000
+_WRAP_UP_SECONDS = 0.4
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Run:
     steps: list[dict[str, Any]] = field(default_factory=list)
     stopped: StopReason | None = None
     started: float = field(default_factory=time.monotonic)
+    _wrap_up_by: float = math.inf
 
     @property
     def seconds(self) -> float:
@@ -41,6 +43,12 @@ class Run:
         elif time.monotonic() >= self.deadline:
             self.stopped = "time limit"
         return self.stopped in ("interrupted", "time limit")
+
+    def is_overdue(self) -> bool:
+        """Whether the moment for wrapping up, after a request to stop, has passed too."""
+        if self.should_stop():
+            self._wrap_up_by = min(self._wrap_up_by, time.monotonic() + _WRAP_UP_SECONDS)
+        return time.monotonic() > self._wrap_up_by
 
     @property
     def seconds_left(self) -> float:

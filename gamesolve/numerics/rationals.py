@@ -33,13 +33,13 @@ class Rationals:
 
     @classmethod
     def of(cls, values: Any) -> "Rationals":
-        """From an array or nested lists of ints, floats, Fractions or Decimals."""
+        """From an array, which may be shared, or nested lists of ints, floats or Fractions."""
         if isinstance(values, Rationals):
             return values
         array = np.asarray(values)
         if array.dtype.kind not in "biufO":
             raise TypeError(f"{array.dtype} is not a type of real number")
-        floats = array.astype(np.float64)
+        floats = array.astype(np.float64, copy=False)
         if array.dtype.kind == "f" and isinstance(values, np.ndarray):
             return cls(floats)
         if array.dtype.kind != "O" and np.abs(floats).max(initial=0) < 2.0**53:

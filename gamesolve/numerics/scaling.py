@@ -25,6 +25,7 @@ class Rescaled:
     values: Floats
     centre: Fraction
     unit: float
+    exact_unit: Fraction
     floor: float
     error: float = 2 * EPSILON
 
@@ -40,7 +41,7 @@ def rescale(numbers: Rationals) -> Rescaled:
         return _rescale_exactly(numbers)
     values = floats - middle
     values /= unit
-    return Rescaled(values, to_fraction(middle), unit, abs(middle) / unit + 1e-300)
+    return Rescaled(values, to_fraction(middle), unit, Fraction(unit), abs(middle) / unit + 1e-300)
 
 
 def _rescale_exactly(numbers: Rationals) -> Rescaled:
@@ -49,7 +50,8 @@ def _rescale_exactly(numbers: Rationals) -> Rescaled:
     middle = sample[len(sample) // 2]
     width = int(integers.max() - integers.min()) or denominator
     values = ((integers - middle) / width).astype(np.float64)
-    return Rescaled(values, Fraction(middle, denominator), width / denominator, 1e-300)
+    unit = Fraction(width, denominator)
+    return Rescaled(values, Fraction(middle, denominator), float(unit), unit, 1e-300)
 
 
 def typical_gain(values: Floats, axis: int) -> float:

@@ -19,7 +19,7 @@ def claim(result: Result) -> str:
     if result.status == "partial":
         return _shortfall(result, name)
     if not found:
-        return f"No such {name}."
+        return f"No {result.kind or 'such'} {name} exists."
     if all(equilibrium.exact for equilibrium in result.equilibria):
         how = "Exact and verified."
     else:
@@ -28,6 +28,13 @@ def claim(result: Result) -> str:
         return f"All {found:,} extreme {plural}. {how}"
     if result.complete:
         return f"The only {name}. {how}" if found == 1 else f"All {found:,} {plural}. {how}"
+    if result.exhaustive:
+        amount = (
+            f"The only {result.kind} {name}"
+            if found == 1
+            else f"All {found:,} {result.kind} {plural}"
+        )
+        return f"{amount}; there may be others. {how}"
     amount = f"One {name}" if found == 1 else f"{found:,} {plural}"
     return f"{amount}; there may be more. {how}"
 

@@ -1,6 +1,6 @@
 """The only way from a solver's points to a Result: through the verifier."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +10,7 @@ from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
 from gamesolve.model.history import Checkpoint
 from gamesolve.model.points import Concept, Joint, Point, is_exact_point
-from gamesolve.model.result import Equilibrium, ExactValues, Result
+from gamesolve.model.result import Components, Equilibrium, ExactValues, Result
 from gamesolve.model.run import Run
 
 # By default, an answer is exact when no player's support is larger than this.
@@ -21,9 +21,10 @@ def conclude(
     game: Game,
     run: Run,
     concept: Concept,
-    points: Sequence[Point],
+    points: Iterable[Point],
     *,
     complete: bool = False,
+    all_of_kind: str = "",
     unfinished: bool = False,
     keep_exact: bool = True,
     components: Iterable[Iterable[Iterable[int]]] | None = None,
@@ -34,14 +35,21 @@ def conclude(
 ) -> Result:
     """Verify the points, put them in order, and say what is known of them.
 
-    `complete` claims a proof that no equilibrium is missing. `unfinished` says that a limit cut
-    the job short, whatever the points are worth. A solver that gives up at its iteration limit
-    sets `run.stopped` first. `components` holds indices into `points`.
+    `complete` claims a proof that no equilibrium is missing, and `all_of_kind` that none of a
+    kind such as "pure" is. `unfinished` says that a limit cut the job short, whatever the points
+    are worth. A solver that gives up at its iteration limit sets `run.stopped` first.
+    `components` holds indices into `points`.
     """
-    judged = [_judge(game, point, concept, run.tol, keep_exact) for point in points]
+    judged: list[Equilibrium] = []
+    for point in points:
+        if judged and run.is_overdue():
+            unfinished, components = True, None
+            notes = [*notes, "More were found than there was time to verify."]
+            break
+        judged.append(_judge(game, point, concept, run.tol, keep_exact))
     order = sorted(range(len(judged)), key=lambda k: _rank(judged[k]))
-    solved = not unfinished and (complete or bool(points)) and all(e.accepted for e in judged)
-    place = {old: new for new, old in enumerate(order)}
+    answered = bool(complete or all_of_kind or judged) and not unfinished
+    solved = answered and all(equilibrium.accepted for equilibrium in judged)
     return Result(
         game=game,
         concept=concept,
@@ -49,14 +57,9 @@ def conclude(
         stopped=None if solved else run.stopped,
         complete=complete and solved,
         equilibria=tuple(judged[k] for k in order),
-        components=None
-        if components is None
-        else tuple(
-            sorted(
-                tuple(sorted(tuple(sorted(place[k] for k in convex)) for convex in component))
-                for component in components
-            )
-        ),
+        components=None if components is None else _renumbered(components, order),
+        kind=all_of_kind,
+        exhaustive=bool(all_of_kind) and solved,
         history=tuple(history),
         details=details or {},
         notes=tuple(notes),
@@ -81,6 +84,16 @@ def _judge(game: Game, point: Point, concept: Concept, tol: float, keep_exact: b
         accepted=verdict.passed,
         exact=exact,
         distribution=joint and Joint(joint.cells, joint.probabilities.astype(np.float64)),
+    )
+
+
+def _renumbered(components: Iterable[Iterable[Iterable[int]]], order: list[int]) -> Components:
+    place = {old: new for new, old in enumerate(order)}
+    return tuple(
+        sorted(
+            tuple(sorted(tuple(sorted(place[k] for k in convex)) for convex in component))
+            for component in components
+        )
     )
 
 

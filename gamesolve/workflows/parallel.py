@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from queue import Empty, Queue
 from typing import Generic, TypeVar
 
@@ -66,7 +65,8 @@ class _Conveyor(Generic[Job, Done]):
     """
 
     def __init__(self, work: Callable[[Job], Done], executor: Executor, workers: int) -> None:
-        self.submit = partial(executor.submit, _work_through, work)
+        self.submit: Callable[[list[Job]], Future[tuple[list[Done], float]]]
+        self.submit = lambda parcel: executor.submit(_work_through, work, parcel)
         self.waiting: Queue[tuple[Job] | Exception | None] = Queue(2 * _LARGEST_PARCEL)
         self.sent: Queue[Future[tuple[list[Done], float]] | Exception | None] = Queue(2 * workers)
         self.parcel_size = 1

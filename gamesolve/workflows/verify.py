@@ -1,7 +1,7 @@
 """Judge a saved result or a typed profile against a game, whatever the game's form."""
 
 from importlib import import_module
-from typing import Any, get_args
+from typing import Any
 
 from gamesolve.formats.results import Saved
 from gamesolve.model.errors import InputError, suggestion
@@ -12,7 +12,7 @@ from gamesolve.model.verdict import Verdict
 from gamesolve.workflows.commands import SHARED_PARAMETERS
 
 # By form of game and concept, a module with `judge_saved` and `judge_typed`.
-_JUDGES: dict[str, dict[str, str]] = {
+_JUDGES: dict[str, dict[Concept, str]] = {
     "normal": dict.fromkeys(("nash", "ce", "cce"), "analysis.claims"),
 }
 
@@ -29,7 +29,7 @@ def verify(
     saved = claim if isinstance(claim, dict) else {}
     judges = _JUDGES[game.form]
     concept = concept or saved.get("concept") or next(iter(judges))
-    if concept not in get_args(Concept) or concept not in judges:
+    if not isinstance(concept, str) or concept not in judges:
         raise InputError(f"this game has no concept '{concept}'", suggestion(str(concept), judges))
     tol = recorded_tolerance(saved) if tol is None else tol
     SHARED_PARAMETERS["tol"].check(tol)
