@@ -1,6 +1,7 @@
 """Run the benchmarks and print a Markdown table: `python -m tests.benchmarks [CASE...]`."""
 
 import argparse
+import compileall
 import contextlib
 import json
 import os
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+import gamesolve
 from tests.benchmarks.harness import ratio_text
 
 CASES = sorted(path.stem for path in (Path(__file__).parent / "cases").glob("[!_]*.py"))
@@ -92,6 +94,8 @@ def main():
     parser.add_argument("--smoke", action="store_true", help="small sizes, to see that all runs")
     parser.add_argument("--alone", action="store_true", help="skip the peers")
     arguments = parser.parse_args()
+    # pip byte-compiles an installed package, as it did the peers, but not a checkout.
+    compileall.compile_dir(Path(gamesolve.__file__).parent, quiet=1)
     print(f"Seed {arguments.seed}\n")
     print("| Job | gamesolve | Fastest peer | Ratio | Target | Peak MB |")
     print("|---|---:|---|---:|---:|---:|")
