@@ -75,7 +75,7 @@ class FictitiousPlay:
     def last(self) -> tuple[Floats, ...]:
         if self.rounds == 1:
             return tuple(counts / self._unit for counts in self._start)
-        pairs = zip(self._sizes, self._replies, strict=True)
+        pairs = zip(self._sizes.tolist(), self._replies.tolist(), strict=True)
         return tuple(np.eye(1, size, reply)[0] for size, reply in pairs)
 
 

@@ -2,7 +2,7 @@
 
 from gamesolve.solvers.command import Command
 
-_GROUP = "Learn by repeated play"
+_GROUP = "Watch players learn"
 
 COMMANDS: tuple[Command, ...] = tuple(
     Command(name, f"solvers.learning.{module}:{name}", _GROUP, tol=1e-3, history=True)

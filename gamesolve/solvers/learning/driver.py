@@ -26,17 +26,22 @@ _MOST_TRACED_ACTIONS = 6
 Tracer: TypeAlias = Callable[[Game, Run, Average, Sequence[Floats]], None]
 
 
-class Dynamics(Protocol):
-    """Players who learn in rounds. `joint` sums their joint play, where it is kept."""
+class Rounds(Protocol):
+    """Anything that is played in rounds."""
 
     rounds: int
+
+    def advance(self, until: int) -> None:
+        """Play on towards round `until`, for no more than a moment."""
+
+
+class Dynamics(Rounds, Protocol):
+    """Players who learn a game. `joint` sums their joint play, where it is kept."""
+
     work_per_round: int
 
     @property
     def joint(self) -> Floats | None: ...
-
-    def advance(self, until: int) -> None:
-        """Play on towards round `until`, for no more than a moment."""
 
     def totals(self) -> tuple[Floats, ...]:
         """Each player's summed strategies."""
@@ -58,7 +63,7 @@ def default_round_limit(work_per_round: int) -> int:
     return max(takewhile(lambda check: check <= limit, check_rounds()))
 
 
-def checkpoints(run: Run, dynamics: Dynamics, limit: int) -> Iterator[int]:
+def checkpoints(run: Run, dynamics: Rounds, limit: int) -> Iterator[int]:
     """Play up to `limit` rounds, pausing at each check and wherever the run is cut short."""
     if limit > _MOST_ROUNDS:
         raise InputError("there are too many rounds to count", f"Ask for at most {_MOST_ROUNDS}")
@@ -146,6 +151,10 @@ def _report(
     standings = audit(game, final.last, "nash", run.tol).standings
     last_gap = float(max(standing.regret for standing in standings))
     notes = [f"This is the average of rounds {average.first_round:,} to {average.last_round:,}."]
+    if average.first_round == average.last_round:
+        notes = [f"This is the play of round {average.last_round:,}."]
+    if final.round == 1 and average.shortfall <= run.tol:
+        notes.append("The start is an equilibrium already; --start gives another.")
     if average.last_round < final.round:
         notes.append(f"It was the best seen. At round {final.round:,} the gap is {final.gap:.3g}.")
     notes.append(f"The last iterate, {_spelled(game, final.last)}has Nash regret {last_gap:.3g}.")
