@@ -23,10 +23,10 @@ MOVER, ENTERING, GOAL, PIVOTS, REFACTORISED_AT = range(5)
 PAUSED, ARRIVED, UNBOUNDED, DRIFTED, FULL = range(5)
 
 # In floats, heights this close are tied. The other thresholds are multiples of it.
-TOLERANCE = 1e-11
-_ZERO_RATE = 10
-_LEXICOGRAPHIC_TIE = 100
-_DRIFTS_PER_TOLERANCE = 300  # for each row of the block
+TOLERANCE = 1e-10
+_ZERO_RATE = 3
+_LEXICOGRAPHIC_TIE = 10
+_DRIFTS_PER_TOLERANCE = 3000  # for each row of the block
 
 
 @Kernel

@@ -5,7 +5,6 @@ so games of middle size are quick without Numba.
 """
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -99,8 +98,11 @@ def _least_ratios(
     places = (rates[:count] > floor).nonzero()[0]
     heights, rates = heights[places], rates[places]
     if len(places) > 1 and is_exact(rates):
-        least = min(map(Fraction, heights, rates))
-        places = places[heights * least.denominator == rates * least.numerator]
+        least_height, least_rate = heights[0], rates[0]
+        for height, rate in zip(heights, rates, strict=True):
+            if height * least_rate < least_height * rate:
+                least_height, least_rate = height, rate
+        places = places[heights * least_rate == rates * least_height]
     elif len(places) > 1:
         bound = np.minimum.reduce((heights + margin) / rates)
         places = places[heights <= (bound + abs(bound) * _ROUNDING) * rates]

@@ -1,7 +1,7 @@
 """One Lemke-Howson path, which can be paused and resumed."""
 
-from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -23,6 +23,8 @@ Basis: TypeAlias = tuple[frozenset[int], ...]
 
 _PIVOTS_BETWEEN_CHECKS = 1024
 _BAND = 64
+# From here on, determinants are long enough for FLINT's faster integers to repay its import.
+_FEWEST_ACTIONS_FOR_FLINT = 17
 
 
 class Polyhedra:
@@ -59,12 +61,18 @@ class ExactPolyhedra(Polyhedra):
     def __init__(self, payoffs: Rationals) -> None:
         super().__init__(payoffs.shape[1:], object)
         self._payoffs = payoffs
+        self._integer: Callable[[int], Any] = int
+        if min(self.shape) >= _FEWEST_ACTIONS_FOR_FLINT:
+            from flint import fmpz
+
+            self._integer = fmpz
 
     def load(self, player: int, action: int) -> None:
         row = self.matrices[player][action]
         if row[1] is None:
             numbers = self._payoffs[0, :, action - 1] if player else self._payoffs[1, action - 1]
-            row[1:], row[0] = numbers.integers()
+            integers, denominator = numbers.integers()
+            row[:] = [self._integer(value) for value in (denominator, *integers)]
 
 
 class Path:

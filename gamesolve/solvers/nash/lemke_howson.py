@@ -66,6 +66,8 @@ def lemke_howson(
             notes.append(_path_note(game, path, arrived=finished))
     if run.trace:
         notes.append(_key_to_labels(game))
+    if search.settled:
+        notes.append("Some payoffs are nearly tied, so fractions would be slow. --exact insists.")
     if search.fell_back:
         notes.append("Floats lost the path, so it was followed again in exact numbers.")
     return conclude(

@@ -27,6 +27,8 @@ from gamesolve.solvers.conclusion import LARGEST_EXACT_SUPPORT
 # Up to this many cells, exact pivots cost little more than float ones.
 _MOST_CELLS_FOR_EXACT_PIVOTS = 256
 _LOST_PATHS_BEFORE_EXACT = 8
+# Pivots times support times actions. Each costs about half a microsecond in exact numbers.
+_MOST_WORK_FOR_FRACTIONS_ALONE = 5_000_000
 _NEGLIGIBLE_PROBABILITY = 1e-13
 _LARGEST_FACTOR = 1e100
 _DECIMALS_THAT_TELL_POINTS_APART = 9
@@ -43,7 +45,7 @@ class Search:
         self.game, self.run, self.exact = game, run, exact
         self.limit = limit or math.inf
         self.pivots = self.paths = 0
-        self.fell_back = False
+        self.fell_back = self.settled = False
         self.found: list[Profile] = []
         self.shown: Path | None = None  # the path that arrived, or else the longest
         self._numbers: dict[object, int] = {}
@@ -85,7 +87,7 @@ class Search:
         for path, until in turns(self.polyhedra, labels, tries):
             if not self._walk(path, until):
                 return False
-            if path.outcome == "equilibrium" and self._record(path):
+            if path.outcome == "equilibrium" and (self._record(path) or self._settle(path)):
                 self.shown = path
                 return True
             lost += path.outcome != "walking"
@@ -160,6 +162,19 @@ class Search:
             self._numbers[key] = len(self.found)
         return self._numbers[key]
 
+    def _settle(self, path: Path) -> bool:
+        """Accept an end that is within tolerance but not exact, if an exact path would be slow."""
+        work = path.pivots * len(support(path.vertices[0])) * max(self.game.shape)
+        if self.exact is None and work > _MOST_WORK_FOR_FRACTIONS_ALONE:
+            profile = position(path)
+            if self._is_within_tolerance(profile):
+                self.found, self.settled = [profile], True
+        return self.settled
+
+    def _is_within_tolerance(self, profile: Profile) -> bool:
+        is_point = all(strategy.any() for strategy in profile)
+        return is_point and audit(self.game, profile, "nash", self.run.tol).passed
+
     def _wanted_exactly(self, profile: Profile) -> bool:
         if self.exact is None:
             return all(np.count_nonzero(s) <= LARGEST_EXACT_SUPPORT for s in profile)
@@ -171,9 +186,7 @@ class Search:
         if not all(map(refactorise, path.vertices)):
             return None
         profile = position(path)
-        if self._wanted_exactly(profile):
-            return _solved_exactly(self.game, path)
-        if audit(self.game, profile, "nash", self.run.tol).passed:
+        if not self._wanted_exactly(profile) and self._is_within_tolerance(profile):
             return profile
         return _solved_exactly(self.game, path)
 
@@ -213,7 +226,8 @@ def in_floats(game: Game) -> FloatPolyhedra:
 def _strategy(vertex: Vertex) -> Array:
     strategy = weights(vertex)
     if is_exact(strategy):
-        return as_fractions(strategy, sum(strategy) or 1)
+        integers = np.array([int(weight) for weight in strategy], dtype=object)
+        return as_fractions(integers, sum(integers) or 1)
     strategy[~(strategy > _NEGLIGIBLE_PROBABILITY)] = 0
     strategy /= strategy.sum() or 1
     return strategy
