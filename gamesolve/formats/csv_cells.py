@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from gamesolve.formats.numbers import NUMBER
@@ -10,7 +11,8 @@ from gamesolve.model.errors import InputError
 
 _SPACES = " "  # as a delimiter: any run of white space
 _NUMBER = re.compile(NUMBER)
-_PAYOFF = re.compile(rf"[(\[]?\s*+{NUMBER}\s*+(?:[,|]\s*+{NUMBER}\s*+)?[)\]]?")
+_HALF = rf"\s*+{NUMBER}(?:,\d++)?\s*+"
+_PAYOFF = re.compile(rf"[(\[]?(?:\s*+{NUMBER}\s*+(?:,\s*+{NUMBER}\s*+)?|{_HALF}\|{_HALF})[)\]]?")
 _DIGIT = re.compile(r"\d")
 _NO_VALUE = re.compile(r"[-+]?(nan|inf|infinity|∞)|n/?a|null|none|#n/a|#\S+[!?]|[-?]*", re.I)
 _BRACKETS = r"\([^()\"]{0,9000}+\)|\[[^\[\]\"]{0,9000}+\]"
@@ -56,11 +58,16 @@ def split_lines(text: str) -> list[str]:
     return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
 
 
+def trimmed(cells: list[str]) -> list[str]:
+    return [cell if cell[:1] == "'" else cell.strip() for cell in cells]
+
+
 def is_payoff(cell: str) -> bool:
     """Whether a cell is a number or a pair."""
     return bool(_PAYOFF.fullmatch(cell))
 
 
+@lru_cache(maxsize=1 << 13)  # the edges of a table are looked at several times
 def is_name(cell: str) -> bool:
     """Whether a cell can only be a label: it is no payoff, nor a way to write a missing one."""
     return not is_payoff(cell) and not _NO_VALUE.fullmatch(cell)
@@ -88,7 +95,8 @@ def unguarded(cell: str) -> str:
 def _needs_guard(label: str) -> bool:
     text = label.lstrip("'")
     is_formula = text.startswith(("=", "+", "-", "@", "# ")) and not _NUMBER.fullmatch(text)
-    return is_formula or not text or text != text.strip()
+    opens_pair = text.startswith(("(", "[")) and not text.endswith((")", "]"))
+    return is_formula or opens_pair or not text or text != text.strip()
 
 
 def find_delimiter(lines: Sequence[str]) -> str:
@@ -96,13 +104,17 @@ def find_delimiter(lines: Sequence[str]) -> str:
     sample = []
     for line in reversed(lines):
         if _DIGIT.search(line) and not line.startswith("# "):
-            sample.append(line.strip(" ")[:_SAMPLE_WIDTH])
+            # An odd quote closes a cell that began on an earlier line.
+            sample.append(('"' * (line.count('"') % 2) + line.strip(" "))[:_SAMPLE_WIDTH])
             if len(sample) == _SAMPLE_LINES:
                 break
+    if not sample:
+        return ","
     bare = [re.sub(f"{_QUOTED}|{_BRACKETS}", "0", line) for line in sample]
     candidates = [mark for mark in "\t;," if any(mark in line for line in bare)]
     # Single spaces among commas part words or thousands, unless every cell is a pair.
-    if not candidates or all("  " in line or _all_pairs(line) for line in bare if "," in line):
+    spaced = all("  " in line or _all_pairs(line) for line in bare if "," in line)
+    if spaced and not any(mark in bare[0] for mark in "\t;"):
         candidates.append(_SPACES)
 
     def payoffs(delimiter: str) -> int:
@@ -124,7 +136,7 @@ def _by_delimiter(lines: Sequence[str], delimiter: str) -> list[Row]:
             line = lines[start - 1]
             if delimiter == "," and ("(" in line or "[" in line):
                 cells = _with_pairs_whole(cells)
-            rows.append(Row(start, [c if c[:1] == "'" else c.strip() for c in cells]))
+            rows.append(Row(start, trimmed(cells)))
             start = reader.line_num + 1
     except csv.Error:
         raise InputError("a cell is far too long", "Close its quote", f"line {start}") from None
@@ -184,26 +196,21 @@ def _without_titles(rows: list[Row]) -> list[Row]:
 
 
 def _is_title(row: Row, below: Row, last: Row) -> bool:
-    """Never a row that may be an action's, with its payoffs left out."""
-    filled = [cell for cell in row.cells if cell]
-    table = [cell for cell in last.cells if cell]
-    if not is_name(filled[0]):
-        return False
-    if filled[0].startswith("# "):
+    """Never a row that may be the header, or an action's with its payoffs left out."""
+    filled, following, full = ([cell for cell in each.cells if cell] for each in (row, below, last))
+    if not is_name(filled[0]) or filled[0].startswith("# "):
+        return is_name(filled[0])
+    set_apart = below.line > row.line + 1
+    short = len(filled) < len(full) - 1
+    only_text = not any(map(is_payoff, filled))
+    if set_apart and (short or (only_text and len(filled) > len(full))):
         return True
-    next_cells = [cell for cell in below.cells if cell]
-    above_payoffs = len(next_cells) == len(table) and all(map(is_payoff, next_cells[1:]))
-    if above_payoffs and below.line == row.line + 1:
-        is_header = len(filled) >= len(table) - 1
-        may_be_action = bool(below.cells[0]) and not is_payoff(next_cells[0])
-        return not is_header and not may_be_action and not any(map(is_payoff, filled))
-    if len(filled) < len(table) - 1:
-        return below.line > row.line + 1 or not all(map(is_payoff, filled[1:])) or len(filled) == 1
-    return (
-        not above_payoffs
-        and not any(map(is_payoff, [*filled[1:], *next_cells]))
-        and (len(filled) == 1 or below.line > row.line + 1)
-    )
+    if len(following) == len(full) and all(map(is_payoff, following[1:])):
+        may_be_action = bool(below.cells[0]) and not is_payoff(following[0])
+        return short and only_text and not may_be_action
+    if short:
+        return len(filled) == 1 or not all(map(is_payoff, filled[1:]))
+    return only_text and not any(map(is_payoff, following)) and (len(filled) == 1 or set_apart)
 
 
 def _without_margins(rows: list[Row]) -> list[Row]:

@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
-from gamesolve.formats.csv_cells import guarded, read_sheet
+from gamesolve.formats.csv_cells import Sheet, guarded, read_sheet
+from gamesolve.formats.csv_large import read_large_matrix
 from gamesolve.formats.csv_long import is_long, read_long
 from gamesolve.formats.csv_margins import Margins
-from gamesolve.formats.csv_matrix import Matrix, aligned, read_large_matrix, read_matrix
+from gamesolve.formats.csv_matrix import (
+    SUMMARY_LABEL,
+    Matrix,
+    aligned,
+    check_no_totals,
+    read_matrix,
+)
 from gamesolve.formats.matrices import cells_to_tensors, check_type, from_one_matrix, stated_numbers
 from gamesolve.formats.numbers import number_texts
 from gamesolve.formats.reading import naming, read_bytes
@@ -20,12 +28,27 @@ _SPECIAL = re.compile(r'[,;\t\n\r"]|  ')
 
 
 def read_csv(data: bytes, settings: Settings) -> Game:
+    table = _read_table(data, settings)
+    if isinstance(table, Matrix):
+        return _matrix_game(table, settings)
+    if not settings.second and is_long(table, settings):
+        return read_long(table, settings)
+    return _matrix_game(read_matrix(table, settings), settings)
+
+
+def _read_table(data: bytes, settings: Settings) -> Matrix | Sheet:
+    if matrix := read_large_matrix(data, settings):
+        return matrix
     text = decode(data, settings.encoding)
-    if (matrix := read_large_matrix(text, settings)) is None:
-        sheet = read_sheet(text)
-        if not settings.second and is_long(sheet, settings):
-            return read_long(sheet, settings)
-        matrix = read_matrix(sheet, settings)
+    recoded = text.encode(errors="replace")  # without a byte-order mark, and with digits as ASCII
+    matrix = (
+        None if recoded == data else read_large_matrix(recoded, replace(settings, encoding="utf-8"))
+    )
+    return matrix or read_sheet(text)
+
+
+def _matrix_game(matrix: Matrix, settings: Settings) -> Game:
+    check_no_totals(matrix)
     values, margins = matrix
     complete = bool(settings.second) or len(values.shape) == 3
     if settings.second:
@@ -48,8 +71,8 @@ def _second_matrix(path: str, first: Matrix, settings: Settings) -> Matrix:
     if len(first.values.shape) == 3:
         raise InputError("the cells already hold both payoffs", "Drop --second or --cells pairs")
     with naming(path):
-        text = decode(read_bytes(path), settings.encoding)
-        second = read_large_matrix(text, settings) or read_matrix(read_sheet(text), settings)
+        table = _read_table(read_bytes(path), settings)
+        second = table if isinstance(table, Matrix) else read_matrix(table, settings)
         return second._replace(values=aligned(second, first))
 
 
@@ -63,13 +86,18 @@ def _check_same_order(rows: list[str], columns: list[str]) -> None:
 
 def write_csv(game: Game, delimiter: str, long: bool) -> str:
     """A matrix where that holds the whole game, and otherwise a row per profile."""
-    fits_corner = all(name and name == name.strip() and "\\" not in name for name in game.players)
-    # Labels like these would make a matrix look long.
-    header = (game.players[0], *game.actions[-1])
-    misleading = any(label.lower().startswith(("payoff", "cost")) for label in header)
-    as_matrix = len(game.shape) == 2 and game.sense == "payoff" and fits_corner and not misleading
-    rows = _matrix_rows(game) if as_matrix and not long else _long_rows(game)
+    rows = _matrix_rows(game) if not long and _fits_matrix(game) else _long_rows(game)
     return "".join(delimiter.join(map(_quoted, row)) + "\n" for row in rows)
+
+
+def _fits_matrix(game: Game) -> bool:
+    if len(game.shape) != 2 or game.sense != "payoff":
+        return False
+    fits_corner = all(name and name == name.strip() and "\\" not in name for name in game.players)
+    header = (game.players[0], *game.actions[1])
+    looks_long = any(label.lower().startswith(("payoff", "cost")) for label in header)
+    looks_summed = any(SUMMARY_LABEL.fullmatch(labels[-1]) for labels in game.actions)
+    return fits_corner and not looks_long and not looks_summed
 
 
 def _quoted(cell: str) -> str:

@@ -34,10 +34,10 @@ def is_long(sheet: Sheet, settings: Settings) -> bool:
     """By --layout or by the header. A file that only looks long is refused."""
     if settings.layout or settings.header is False:
         return settings.layout == "long"
-    header = sheet.rows[0].cells
+    header = [unguarded(cell) for cell in sheet.rows[0].cells]
     matches = list(filter(None, map(_PAYOFF_HEADER.fullmatch, header)))
-    names = {unguarded(cell).lower() for cell in header}
-    if any(match[1].lower() == "payoff" or match[2].lower() in names for match in matches):
+    names = {cell.strip().lower() for cell in header}
+    if any(match[1].lower() == "payoff" or match[2].strip().lower() in names for match in matches):
         return True
     if count := _leading_profile_columns(sheet):
         raise InputError(
@@ -167,7 +167,7 @@ def index_profiles(body: Sequence[Row], columns: Sequence[int]) -> tuple[list[li
     present = set(zip(*codes, strict=True))
     if len(present) < math.prod(shape):
         cell = next(cell for cell in product(*map(range, shape)) if cell not in present)
-        profile = ", ".join(labels[k] for labels, k in zip(actions, cell, strict=True))
+        profile = ", ".join(quoted(labels[k]) for labels, k in zip(actions, cell, strict=True))
         raise InputError(
             f"the profile ({profile}) has no row ({len(present)} of {math.prod(shape)} have one)",
             "Add it, or correct a misspelt action",
@@ -180,7 +180,7 @@ def _check_no_repeats(body: Sequence[Row], columns: Columns, cells: Ints) -> Non
     lines: dict[int, int] = {}
     for row, cell in zip(body, cells.tolist(), strict=True):
         if lines.setdefault(cell, row.line) != row.line:
-            profile = ", ".join(row.cells[column] for column in columns.actions)
+            profile = ", ".join(quoted(row.cells[column]) for column in columns.actions)
             raise InputError(
                 f"the profile ({profile}) is also on line {lines[cell]}",
                 "Keep one row, give each player a payoff column, or average with --aggregate mean",

@@ -9,7 +9,9 @@ from gamesolve.formats.numbers import NUMBER, quoted
 from gamesolve.formats.settings import Settings
 from gamesolve.model.errors import InputError
 
-_CORNER = re.compile(r"|.*\\.*|unnamed: 0|index|(row )?(actions?|strateg(y|ies)|labels?)", re.I)
+_CORNER = re.compile(
+    r"|.*\\.*|unnamed: 0|index|(row )?(actions?|strateg(y|ies)|labels?)", re.I | re.S
+)
 _NUMBER = re.compile(NUMBER)
 
 
@@ -62,11 +64,13 @@ def _lacks_corner(edges: Edges, settings: Settings) -> bool:
     top = edges.first.cells
     if len(top) != edges.width - 1 or False in (settings.header, settings.labels):
         return False
-    if settings.header or all(map(is_name, top)):
+    if settings.labels or top == edges.side:
         return True
     if any(map(is_name, edges.side)):
-        return not is_name(top[0]) or any(map(is_name, top[1:]))
-    return top == edges.side or (_counts(top) and _counts(edges.side) and top[0] == edges.side[0])
+        return settings.header or not is_name(top[0]) or is_name(top[-1])
+    if not _counts(edges.side):
+        return False
+    return settings.header or all(map(is_name, top)) or (_counts(top) and top[0] == edges.side[0])
 
 
 def _has_header(edges: Edges) -> bool:
@@ -76,11 +80,13 @@ def _has_header(edges: Edges) -> bool:
         return is_name(edges.first.cells[-1])
     if not top:
         return is_name(corner)
+    if not corner and not any(map(is_name, [*top, *side])):
+        return _has_numbers_as_labels(edges)
     if _CORNER.fullmatch(corner) and (corner or not all(map(_is_pair, top))):
         return True
     if all(map(is_name, top)):
         return True
-    if not any(map(_is_pair, top)) and all(map(_is_plain_pair, edges.last.cells[1:])):
+    if not any(map(_is_pair, edges.first.cells)) and all(map(_is_plain_pair, edges.last.cells[1:])):
         return True
     labelled = any(map(is_name, side))
     if any(map(is_name, top)):
@@ -99,6 +105,29 @@ def _has_header(edges: Edges) -> bool:
             edges.first.place(),
         )
     return False
+
+
+def _has_numbers_as_labels(edges: Edges) -> bool:
+    """Below an empty corner: an export from pandas or R, or else the first payoff is missing."""
+    top, side = edges.first.cells[1:], edges.side
+    if all(map(_is_plain_pair, top)):
+        return False
+    if set(top) == set(side) or (_rises(top) and _rises(side) and len(top + side) > 2):
+        return True
+    if all(map(_is_plain_pair, edges.last.cells[1:])) or (_counts(top) and _counts(side)):
+        return True
+    raise InputError(
+        "the first cell is empty",
+        "Fill it in, or give --header if the first row and column hold labels",
+        edges.first.place(0),
+    )
+
+
+def _rises(cells: Sequence[str]) -> bool:
+    if not all(re.fullmatch(r"\d+([.,]\d+)?", cell) for cell in cells):
+        return False
+    values = [float(cell.replace(",", ".")) for cell in cells]
+    return values == sorted(set(values))
 
 
 def _may_number_columns(top: list[str], edges: Edges) -> bool:

@@ -24,7 +24,12 @@ def from_one_matrix(matrix: Rationals, kind: str | None) -> Rationals:
             f"one matrix does not describe a {kind} game",
             "Give both players' payoffs, or the type zero-sum, symmetric or team",
         )
-    return Rationals.stack([matrix, -matrix])
+    if matrix.lookup is not None:
+        return Rationals.stack([matrix, -matrix])
+    both = np.empty((2, *matrix.shape))  # filled in place, to spare a copy of a large matrix
+    both[0] = matrix.floats
+    np.subtract(0.0, matrix.floats, out=both[1])
+    return Rationals(both)
 
 
 def cells_to_tensors(cells: Rationals) -> Rationals:

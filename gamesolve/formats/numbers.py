@@ -23,7 +23,9 @@ _NUMBER = re.compile(NUMBER)
 _FIX = "Write one like 3, -0.5, 1e-3 or 1/3"
 
 # Digits become 0 and signs "-". A "?" marks what float() accepts but a payoff may not hold.
-_OUTLINE = bytes.maketrans(b"123456789.E+nN_", b"0000000000e-???")
+_OUTLINE = bytes.maketrans(
+    b"123456789.E+nN_" + bytes(range(128, 256)), b"0000000000e-???" + b"?" * 128
+)
 # Up to this many numbers, it pays to prove one by one that the floats lose nothing.
 _WORTH_PROVING = 20_000
 _LARGEST = int(Decimal(repr(MAX_MAGNITUDE)))
@@ -79,7 +81,7 @@ def _ratio(decimal: str) -> tuple[int, int]:
 
 def parse_numbers(texts: Sequence[str], shape: Sequence[int]) -> Rationals:
     """Many numbers, at about the cost of their floats. Raises BadNumber with the index."""
-    precision = precision_of(" ".join(texts))
+    precision = precision_of(" ".join(texts).encode(errors="replace"))
     if precision is Precision.UNKNOWN:
         return _parse_each(texts, shape)
     try:
@@ -94,11 +96,9 @@ def parse_numbers(texts: Sequence[str], shape: Sequence[int]) -> Rationals:
     return Rationals(floats, partial(_from_texts, texts, floats.shape))
 
 
-def precision_of(text: str) -> Precision:
+def precision_of(text: bytes) -> Precision:
     """Of all the decimals in a text."""
-    if not text.isascii():
-        return Precision.UNKNOWN
-    outline = text.encode().translate(_OUTLINE)
+    outline = text.translate(_OUTLINE)
     if b"?" in outline or (b"e" in outline and re.search(rb"e-?000", outline)):
         return Precision.UNKNOWN
     if b"0" * 16 not in outline:

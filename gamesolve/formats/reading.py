@@ -189,7 +189,8 @@ def _pending_lines(path: str, settings: Settings) -> Iterator[tuple[str, Callabl
                     parse = partial(_parse_line, path, line.rstrip(), number, settings)
                     yield f"{path}:{number}", parse
         finally:
-            lines.detach()
+            if not stream.closed:
+                lines.detach()  # or it would close standard input
     if empty:
         raise InputError("the file is empty", "Write a JSON game on each line")
 

@@ -23,9 +23,9 @@ def parse_yaml(source: bytes | str) -> Any:
     try:
         return _Builder(source).document()
     except yaml.MarkedYAMLError as error:
-        problem = " ".join(filter(None, (error.problem, error.context)))
+        problem = error.problem
         if error.context_mark and error.context:
-            problem += f" that starts on line {error.context_mark.line + 1}"
+            problem = f"{problem} ({error.context} from line {error.context_mark.line + 1})"
         raise InputError(
             f"this is not valid YAML: {problem}",
             "Check the brackets and quotes, and indent with spaces",
