@@ -47,6 +47,9 @@ class FictitiousPlay:
             self.work_per_round = 2 * players * (payoffs[0].size + 10)
         self._unpaid_work = 0
 
+    def expect(self, rounds: int) -> None:
+        """A number of rounds says nothing of the work, since most may be leapt over."""
+
     def advance(self, until: int) -> None:
         """Play on towards round `until`, for no more than a moment."""
         if self.rounds == 0:

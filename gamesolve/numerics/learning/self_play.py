@@ -8,7 +8,7 @@ import numpy as np
 
 from gamesolve.numerics.arrays import Array, Floats, Ints
 from gamesolve.numerics.contraction import action_values
-from gamesolve.numerics.kernel import Kernel
+from gamesolve.numerics.kernel import WORK_WORTH_IMPORTING_NUMBA, Kernel
 from gamesolve.numerics.learning.layout import LAST, LOGIT, PLAY, RULE, SEEN, TOTAL, VALUE
 from gamesolve.numerics.learning.learners import Learners
 from gamesolve.numerics.learning.rules import update
@@ -16,6 +16,7 @@ from gamesolve.numerics.learning.tables import reply_tables
 
 MOST_PAYOFFS_IN_A_KERNEL = 40_000
 _LONGEST_BATCH = 128
+_ENTRIES_PER_BATCH = 2**19
 _WORK_PER_BATCH = 400_000_000
 
 
@@ -33,6 +34,10 @@ class SelfPlay:
         shape = tuple(learners.sizes.tolist())
         self.joint = np.zeros(shape) if keep_joint else None
         self.work_per_round = learners.work_per_round + math.prod(shape) * len(shape)
+
+    def expect(self, rounds: int) -> None:
+        """Where so many rounds will need a compiled kernel, interpret none of them first."""
+        raise NotImplementedError
 
     def advance(self, until: int) -> None:
         """Play on towards round `until`, for no more than a moment."""
@@ -52,6 +57,10 @@ class KernelPlay(SelfPlay):
         super().__init__(learners, schedule, keep_joint)
         self._tables = reply_tables(payoffs)
         self._chances = np.empty(payoffs[0].size)
+
+    def expect(self, rounds: int) -> None:
+        if (work := rounds * self.work_per_round) >= WORK_WORTH_IMPORTING_NUMBA:
+            _play_rounds.for_work(work)
 
     def advance(self, until: int) -> None:
         learners = self.learners
@@ -80,8 +89,13 @@ class BlasPlay(SelfPlay):
     ) -> None:
         super().__init__(learners, schedule, keep_joint)
         self._payoffs = payoffs
-        self._batch = max(1, min(_LONGEST_BATCH, _WORK_PER_BATCH // self.work_per_round))
+        fitting = _ENTRIES_PER_BATCH // (len(learners.sizes) * learners.state.shape[2])
+        self._batch = max(1, min(_LONGEST_BATCH, fitting, _WORK_PER_BATCH // self.work_per_round))
         self._seen, self._values = learners.views(SEEN), learners.views(VALUE)
+
+    def expect(self, rounds: int) -> None:
+        if (work := rounds * self.learners.work_per_round) >= WORK_WORTH_IMPORTING_NUMBA:
+            _take_turn.for_work(work)
 
     def advance(self, until: int) -> None:
         learners = self.learners

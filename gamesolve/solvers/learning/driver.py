@@ -18,7 +18,7 @@ from gamesolve.solvers.learning.averages import Average, Tally, assess, is_steep
 
 MOST_DEFAULT_ROUNDS = 10**7
 _FEWEST_DEFAULT_ROUNDS = 1_000
-_DEFAULT_WORK = 4 * 10**10
+_DEFAULT_WORK = 10**11
 _MOST_ROUNDS = 10**15  # floats count exactly up to here
 _MOST_TRACED_ACTIONS = 6
 
@@ -42,6 +42,9 @@ class Dynamics(Rounds, Protocol):
 
     @property
     def joint(self) -> Floats | None: ...
+
+    def expect(self, rounds: int) -> None:
+        """Get ready for a run whose length is known."""
 
     def totals(self) -> tuple[Floats, ...]:
         """Each player's summed strategies."""
@@ -106,6 +109,8 @@ def drive(
     """Play `iterations` rounds; or else until the verifier accepts the average, or a limit."""
     limits = [limit for limit in (iterations, max_iterations) if limit is not None]
     limit = min(limits) if limits else default_round_limit(dynamics.work_per_round)
+    if iterations is not None:
+        dynamics.expect(limit)
     forgets = iterations is None and is_steep(game)
     history: list[Checkpoint] = []
     best = early = None

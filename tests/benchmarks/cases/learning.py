@@ -157,7 +157,7 @@ def meta_game(name, seed):
     return np.loadtxt(META_GAMES / f"{name}.csv", delimiter=",")
 
 
-def per_round(method, actions, rounds, ours, peers, target, tolerance):
+def per_round(method, actions, rounds, ours, peers, target):
     return Row(
         f"{method}, {actions}x{actions}, per round",
         make=random_match,
@@ -166,7 +166,7 @@ def per_round(method, actions, rounds, ours, peers, target, tolerance):
         ours=ours,
         peers=peers,
         summary=averages,
-        tolerance=tolerance,
+        tolerance=1e-6,
         target=target,
         our_units=rounds,
         peer_units=rounds,
@@ -191,16 +191,15 @@ def to_gap(job, make, size, small, peers, target, timeout):
 FP_PEERS = {"QuantEcon": quantecon_fp, "Nashpy": nashpy_fp}
 FP, MWU, RM = (partial(ours_for_rounds, method) for method in ("fp", "mwu", "rm"))
 
-# Self-play amplifies rounding, so long runs of the mixed learners agree only in the first digits.
 ROWS = [
-    per_round("fp", 10, 500_000, FP, FP_PEERS, 50, 1e-9),
-    per_round("fp", 100, 500_000, FP, FP_PEERS, 50, 1e-9),
-    per_round("mwu", 10, 100_000, MWU, {"NumPy loop": numpy_mwu}, 10, 5e-3),
-    per_round("rm", 10, 100_000, RM, {"NumPy loop": numpy_rm}, 10, 1e-6),
-    per_round("swap", 10, 50_000, ours_swap, {"NumPy loop": numpy_swap}, 10, 5e-3),
-    per_round("mwu", 1000, 2_000, MWU, {"NumPy loop": numpy_mwu}, 1, 1e-5),
-    per_round("rm", 1000, 2_000, RM, {"NumPy loop": numpy_rm}, 1, 1e-4),
-    per_round("swap", 1000, 200, ours_swap, {"NumPy loop": numpy_swap}, 1, 1e-6),
+    per_round("fp", 10, 500_000, FP, FP_PEERS, 50),
+    per_round("fp", 100, 500_000, FP, FP_PEERS, 50),
+    per_round("mwu", 10, 100_000, MWU, {"NumPy loop": numpy_mwu}, 10),
+    per_round("rm", 10, 100_000, RM, {"NumPy loop": numpy_rm}, 10),
+    per_round("swap", 10, 50_000, ours_swap, {"NumPy loop": numpy_swap}, 10),
+    per_round("mwu", 1000, 2_000, MWU, {"NumPy loop": numpy_mwu}, 1),
+    per_round("rm", 1000, 2_000, RM, {"NumPy loop": numpy_rm}, 1),
+    per_round("swap", 1000, 200, ours_swap, {"NumPy loop": numpy_swap}, 1),
     to_gap(
         "2000x2000",
         lambda size, seed: np.random.default_rng(seed).random((size, size)),

@@ -58,7 +58,7 @@ def test_uncountable_rounds_are_refused():
 
 def test_larger_games_get_fewer_rounds():
     limits = [default_round_limit(work) for work in (100, 22_400, 8_048_000, 10**9)]
-    assert limits == [10**7, 1_600_000, 4_000, 1_000]
+    assert limits == [10**7, 4_000_000, 12_000, 1_000]
 
 
 def test_the_history_is_log_spaced_and_matches_shorter_runs(workspace):
