@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 
 from gamesolve.numerics.enumeration.meter import Meter
 
@@ -45,6 +46,35 @@ class Face:
                 return False
         self._drop_hidden_zeros()
         return True
+
+    def solved(self, labels: int) -> "Face | None":
+        """The one point at which these basic variables are zero; None if not exactly one.
+
+        Elimination on their rows alone is much quicker than `fix`. The point may be infeasible.
+        """
+        chosen = [r for r, label in enumerate(self.basic) if labels >> label & 1]
+        rows, basic = [self.rows[r] for r in chosen], [self.basic[r] for r in chosen]
+        point = Face(rows, basic, self.nonbasic[:], self.zeros, self.meter, self.determinant)
+        for r in range(len(rows)):
+            if any(rows[r][:-1]):
+                column = next(c for c, entry in enumerate(rows[r]) if entry)
+                point._pivot(r, column, drop=True)
+            elif rows[r][-1]:
+                return None
+        if point.nonbasic:
+            return None
+        value_of = dict(zip(basic, rows, strict=True))
+        values = [value_of[label][0] for label in self.nonbasic] + [point.determinant]
+        self.meter.spend(len(self.rows) * (len(values) + 4))
+        for label, row in zip(self.basic, self.rows, strict=True):
+            if not labels >> label & 1:
+                basic.append(label)
+                rows.append([sum(map(mul, row, values)) // self.determinant])
+        point._drop_hidden_zeros()
+        return point
+
+    def is_feasible(self) -> bool:
+        return all(row[-1] >= 0 for row in self.rows)
 
     def never_zero(self) -> int:
         """Variables that the dictionary shows, with no pivot, to be positive all over the face."""
@@ -102,8 +132,10 @@ class Face:
 
         Each row at zero is raised by pivots that stay at this vertex, or shown not to rise.
         """
-        rows = self.rows
-        doubtful = [r for r, row in enumerate(rows) if not row[-1]]
+        doubtful = [r for r, row in enumerate(self.rows) if not row[-1]]
+        if not self.nonbasic:
+            while doubtful:
+                self._drop_row(doubtful.pop())
         while doubtful:
             self.meter.spend(10 + 3 * len(doubtful) * len(self.nonbasic))
             rows, target = self.rows, doubtful[-1]

@@ -1,6 +1,7 @@
 """The two best-response polytopes of a pair of payoff matrices, and the parts of their search."""
 
-from math import gcd
+from fractions import Fraction
+from math import comb, gcd
 from typing import NamedTuple, TypeAlias
 
 from gamesolve.numerics.arrays import Exacts
@@ -8,6 +9,9 @@ from gamesolve.numerics.enumeration.face import Face
 from gamesolve.numerics.enumeration.meter import Meter
 
 Faces: TypeAlias = tuple[Face, Face]
+Leaf: TypeAlias = tuple[int, int]  # a convex set of equilibria, by the zeros of its two faces
+# Weights for the signed payoffs that bound the two sides, and the least sum that is of interest.
+Cut: TypeAlias = tuple[tuple[int, int], Fraction]
 
 
 class Subtree(NamedTuple):
@@ -25,6 +29,9 @@ class Subtree(NamedTuple):
         return Subtree(self.used, self.unused | 1 << label)
 
 
+EVERYTHING = Subtree()
+
+
 class Polytopes:
     """Side p holds player p's strategies, and is bounded by the other player's payoffs.
 
@@ -36,6 +43,7 @@ class Polytopes:
         self.labels = (range(rows), range(rows, rows + columns))
         self.own = ((1 << rows) - 1, (1 << rows + columns) - (1 << rows))
         self.every_label = (1 << rows + columns) - 1
+        self.size = comb(rows + columns, rows)
         self.limits: list[list[list[int]]] = []
         self.offsets: list[int] = []
         self.steps: list[int] = []
@@ -60,16 +68,23 @@ class Polytopes:
             for row, entry in enumerate(entries)
         )
 
-    def faces(self, subtree: Subtree, meter: Meter) -> Faces | None:
-        """The faces on which unused actions have no weight and used ones are best responses."""
-        faces = []
-        for side in (0, 1):
-            zeros, start = subtree.unused & self.own[side], self.labels[side].start
-            kept = [label for label in self.labels[side] if not zeros >> label & 1]
-            rows = [[-row[label - start] for label in kept] + [1] for row in self.limits[side]]
-            face = Face(rows, list(self.labels[1 - side]), kept, zeros, meter)
-            tight = subtree.used & self.own[1 - side]
-            if tight and not face.fix(tight):
-                return None
-            faces.append(face)
-        return faces[0], faces[1]
+    def zeros(self, subtree: Subtree) -> tuple[int, int]:
+        """On each side, the weights of unused actions and the slacks of used ones."""
+        first, second = self.own
+        used, unused = subtree
+        return unused & first | used & second, unused & second | used & first
+
+    def face(self, side: int, zeros: int, meter: Meter) -> Face | None:
+        """The face on which the given variables are zero, or None if it is empty."""
+        unused, start = zeros & self.own[side], self.labels[side].start
+        kept = [label for label in self.labels[side] if not unused >> label & 1]
+        rows = [[-row[label - start] for label in kept] + [1] for row in self.limits[side]]
+        face = Face(rows, list(self.labels[1 - side]), kept, unused, meter)
+        if (zeros ^ unused).bit_count() >= len(kept) and (point := face.solved(zeros)):
+            return point if point.is_feasible() else None
+        return face if zeros == unused or face.fix(zeros) else None
+
+    def allows(self, side: int, face: Face, used: int) -> bool:
+        """Whether a face holds a strategy that gives all the used actions some weight."""
+        unused = face.zeros & self.own[side]
+        return not unused & used and unused != self.own[side]

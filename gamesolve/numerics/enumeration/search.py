@@ -6,14 +6,18 @@ one of the faces, any pair of their points is an equilibrium: that is a leaf.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
-from gamesolve.numerics.enumeration.face import Face
 from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.enumeration.polytopes import Faces, Polytopes, Subtree
 
 Outcome: TypeAlias = Literal["impossible", "no better", "branch", "leaf"]
-Watcher: TypeAlias = Callable[[Subtree, Outcome], None]
+
+
+class Watcher(Protocol):
+    def is_listening(self) -> bool: ...
+
+    def see(self, subtree: Subtree, outcome: Outcome) -> None: ...
 
 
 class ExactSearch:
@@ -24,9 +28,10 @@ class ExactSearch:
         polytopes: Polytopes,
         meter: Meter,
         promising: Callable[[Faces], bool] | None = None,
-        watch: Watcher | None = None,
+        watcher: Watcher | None = None,
     ) -> None:
-        self.polytopes, self.meter, self.promising, self.watch = polytopes, meter, promising, watch
+        self.polytopes, self.meter = polytopes, meter
+        self.promising, self.watcher = promising, watcher
         self.opposed = polytopes.are_opposed()
         # A subtree, its parent's faces if they are at hand, and the label that it decided.
         self._stack: list[tuple[Subtree, Faces | None, int]] = []
@@ -34,11 +39,12 @@ class ExactSearch:
     def add(self, subtree: Subtree) -> None:
         self._stack.append((subtree, None, 0))
 
-    def take_pending(self) -> list[Subtree]:
-        """Give up the subtrees that are not yet searched, the next one first."""
-        pending = [subtree for subtree, _, _ in reversed(self._stack)]
+    def pending(self) -> list[Subtree]:
+        """The subtrees that are not yet searched, the next one first."""
+        return [subtree for subtree, _, _ in reversed(self._stack)]
+
+    def clear(self) -> None:
         self._stack.clear()
-        return pending
 
     def leaves(self, pause: Callable[[], bool] | None = None) -> Iterator[Faces]:
         """Search until nothing is pending, or until `pause` says so."""
@@ -50,12 +56,12 @@ class ExactSearch:
             faces = self._child(subtree, parent, label) if parent else self._root(subtree)
             faces = faces and self._propagated(subtree, faces)
             outcome = self._outcome(faces)
-            stack.pop()
-            if self.watch:
-                self.watch(subtree, outcome)
+            if self.watcher:
+                self.watcher.see(subtree, outcome)
             if faces and outcome == "leaf":
                 yield faces
-            elif faces and outcome == "branch":
+            stack.pop()
+            if faces and outcome == "branch":
                 label = self._most_violated(faces)
                 stack.append((subtree.decided(label, False), faces, label))
                 stack.append((subtree.decided(label, True), faces, label))
@@ -69,15 +75,18 @@ class ExactSearch:
         return "leaf" if covered == self.polytopes.every_label else "branch"
 
     def _root(self, subtree: Subtree) -> Faces | None:
-        polytopes = self.polytopes
-        faces = polytopes.faces(Subtree() if self.opposed else subtree, self.meter)
-        if faces and self.opposed:
-            # The equilibria are the pairs of optimal strategies, so there is no need to branch.
-            for side, face in enumerate(faces):
+        polytopes, faces = self.polytopes, []
+        for side, zeros in enumerate(polytopes.zeros(subtree)):
+            face = polytopes.face(side, 0 if self.opposed else zeros, self.meter)
+            if face is None:
+                return None
+            if self.opposed:
+                # The equilibria are the pairs of optimal strategies: there is no need to branch.
                 face.keep_optimum(polytopes.labels[side], -1)
-                if not face.fix(subtree.unused & polytopes.own[side]):
+                if not face.fix(zeros):
                     return None
-        return faces
+            faces.append(face)
+        return faces[0], faces[1]
 
     def _child(self, subtree: Subtree, parent: Faces, label: int) -> Faces | None:
         owner = label in self.polytopes.labels[1]
@@ -85,12 +94,8 @@ class ExactSearch:
 
     def _propagated(self, subtree: Subtree, faces: Faces) -> Faces | None:
         """Make the choices that are forced: a label never zero on one side is zero on the other."""
-        own = self.polytopes.own
-        while True:
-            for side in (0, 1):
-                zeros = faces[side].zeros & own[side]
-                if zeros & subtree.used or zeros == own[side]:
-                    return None
+        allows, used = self.polytopes.allows, subtree.used
+        while allows(0, faces[0], used) and allows(1, faces[1], used):
             side, forced = 1, faces[0].never_zero() & ~faces[1].zeros
             if not forced:
                 side, forced = 0, faces[1].never_zero() & ~faces[0].zeros
@@ -100,12 +105,13 @@ class ExactSearch:
             if smaller is None:
                 return None
             faces = smaller
+        return None
 
     def _most_violated(self, faces: Faces) -> int:
         """The open label with the largest product of weight and slack at the two vertices."""
         first, second = faces
         values = {label: row[-1] for label, row in zip(second.basic, second.rows, strict=True)}
-        undecided = self.polytopes.every_label & ~(first.zeros | second.zeros)
+        undecided: int = self.polytopes.every_label & ~(first.zeros | second.zeros)
         best, largest = (undecided & -undecided).bit_length() - 1, 0
         tops, boundary = self.polytopes.tops, self.polytopes.labels[1].start
         for label, row in zip(first.basic, first.rows, strict=True):
@@ -117,7 +123,7 @@ class ExactSearch:
 
 
 def _fixed(faces: Faces, side: int, labels: int) -> Faces | None:
-    face: Face = faces[side].copy()
+    face = faces[side].copy()
     if not face.fix(labels):
         return None
     return (faces[0], face) if side else (face, faces[1])

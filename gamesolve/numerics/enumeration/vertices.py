@@ -16,11 +16,15 @@ Ray: TypeAlias = tuple[list[int], int]
 Weights: TypeAlias = tuple[int, ...]
 
 
+def current_vertex(face: Face, labels: range) -> Weights:
+    return _weights([row[-1] for row in face.rows], face.basic, labels)
+
+
 def vertices(face: Face, labels: range) -> list[Weights]:
     """Each vertex's values of the given variables, up to scale."""
     dimension, order = len(face.nonbasic), face.basic + face.nonbasic
     if not dimension:
-        return [_weights([row[-1] for row in face.rows], order, labels)]
+        return [current_vertex(face, labels)]
     # The nonbasic variables and the scale span a simplicial cone. Each row then cuts it.
     everything = (2 << dimension) - 1
     rays: list[Ray] = [

@@ -1,5 +1,6 @@
 """The `nash` command, which picks a method by looking at the game."""
 
+import math
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,7 +9,16 @@ from gamesolve.model.game import Game
 from gamesolve.model.options import Exact, MaxIterations, Option
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
-from gamesolve.solvers.nash.support_enum import require_two_players, support_enum
+from gamesolve.numerics.enumeration.polytopes import Polytopes
+from gamesolve.solvers.nash.support_enum import list_equilibria, require_two_players
+from gamesolve.solvers.objectives import Objective, parse_objective
+
+# Listing is tried up to 20x20, or other shapes with no more pairs of supports. A constant-sum
+# game needs no search, so only the limit on cells applies to it.
+_MOST_SUPPORT_PAIRS = math.comb(40, 20)
+_MOST_CELLS = 1_600
+# About a second and a half, in the units of the search's meter.
+_BUDGET = 10_000_000
 
 
 def nash(
@@ -17,27 +27,67 @@ def nash(
     *,
     all: Annotated[bool, Option("List every extreme equilibrium, however long it takes.")] = False,
     one: Annotated[bool, Option("Find just one equilibrium.")] = False,
+    objective: Objective = None,
+    require: Annotated[
+        list[str] | None,
+        Option("Only equilibria that use this action. May be repeated.", metavar="PLAYER:ACTION"),
+    ] = None,
+    forbid: Annotated[
+        list[str] | None,
+        Option("Only equilibria that avoid this action. May be repeated.", metavar="PLAYER:ACTION"),
+    ] = None,
     exact: Exact = None,
     max_iterations: MaxIterations = None,
 ) -> Result:
     """Find Nash equilibria: all of them where that is quick, and otherwise one.
 
+    The choice depends on the game alone, never on the clock. With --objective, --require or
+    --forbid, the answer is the one equilibrium asked for, or a proof that there is none.
+
     $ gamesolve nash games/rps.yaml
+    $ gamesolve nash games/chicken.yaml --objective fair
     """
-    if all and one:
-        raise InputError("--all and --one contradict each other", "Give one of them")
+    if all and (one or objective is not None):
+        other = "--one" if one else "--objective"
+        raise InputError(f"--all asks for every equilibrium, and {other} for one", "Give just one")
     require_two_players(game)
-    if all or (not one and sum(game.shape) <= 24):
-        method, result = (
-            "support-enum",
-            support_enum(game, run, exact=exact, max_iterations=max_iterations),
-        )
-    elif game.is_constant_sum:
+    if objective is not None or require or forbid:
+        from gamesolve.solvers.nash.choosing import Wish, choose, parse_conditions
+
+        goal = None if objective is None else parse_objective(objective, game)
+        wish = Wish(goal, parse_conditions(game, require or (), forbid or ()), all)
+        return _credited(choose(game, run, wish, exact, max_iterations), "support-enum")
+    if one:
+        return _find_one(game, run, exact, max_iterations)
+    if polytopes := Polytopes(game.integers[0]) if all else _if_small(game):
+        budget = math.inf if all else _BUDGET
+        result = list_equilibria(game, run, polytopes, exact, max_iterations, budget=budget)
+        if result.complete or run.stopped:
+            return _credited(result, "support-enum")
+        run.steps.clear()
+    result = _find_one(game, run, exact, max_iterations)
+    hint = "Listing every equilibrium of this game may be slow; --all does it."
+    return result if result.complete else replace(result, notes=(*result.notes, hint))
+
+
+def _if_small(game: Game) -> Polytopes | None:
+    rows, columns = game.shape
+    if rows * columns > _MOST_CELLS:
+        return None
+    polytopes = Polytopes(game.integers[0])
+    return polytopes if polytopes.size <= _MOST_SUPPORT_PAIRS or polytopes.are_opposed() else None
+
+
+def _find_one(game: Game, run: Run, exact: bool | None, max_iterations: int | None) -> Result:
+    if game.is_constant_sum:
         from gamesolve.solvers.zero_sum.lp import lp
 
-        method, result = "lp", lp(game, run, exact=exact)
-    else:
-        from gamesolve.solvers.nash.lemke_howson import lemke_howson
+        return _credited(lp(game, run, exact=exact, max_iterations=max_iterations), "lp")
+    from gamesolve.solvers.nash.lemke_howson import lemke_howson
 
-        method, result = "lemke-howson", lemke_howson(game, run, exact=exact)
-    return replace(result, details={**result.details, "algorithm": method})
+    result = lemke_howson(game, run, exact=exact, max_iterations=max_iterations)
+    return _credited(result, "lemke-howson")
+
+
+def _credited(result: Result, algorithm: str) -> Result:
+    return replace(result, details={"algorithm": algorithm, **result.details})

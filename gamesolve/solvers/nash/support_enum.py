@@ -1,6 +1,8 @@
 """Every extreme equilibrium of a two-player game."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -8,13 +10,21 @@ import numpy as np
 from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.options import Exact, MaxIterations
+from gamesolve.model.points import Profile
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
+from gamesolve.numerics.arrays import Exacts
 from gamesolve.numerics.enumeration.catalogue import Catalogue
-from gamesolve.numerics.enumeration.meter import Halted, Meter
-from gamesolve.numerics.enumeration.polytopes import Polytopes, Subtree
-from gamesolve.numerics.enumeration.search import ExactSearch
+from gamesolve.numerics.enumeration.engine import Engine
+from gamesolve.numerics.enumeration.face import members
+from gamesolve.numerics.enumeration.meter import Halted
+from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Polytopes, Subtree
+from gamesolve.numerics.enumeration.vertices import Weights
 from gamesolve.solvers.conclusion import conclude
+from gamesolve.solvers.nash.search_log import SearchLog
+
+_WORK_TO_VERIFY = 1_000
+_ZERO = Fraction(0)
 
 
 def support_enum(
@@ -22,32 +32,13 @@ def support_enum(
 ) -> Result:
     """List every extreme equilibrium, exactly, with a proof that none is missing.
 
+    In a degenerate game the equilibria form convex sets, which are listed by their corners and
+    grouped into connected components. An iteration is a node of the search over supports.
+
     $ gamesolve support-enum games/bach-stravinsky.yaml
     """
     require_two_players(game)
-    polytopes = Polytopes(game.integers[0])
-    meter = Meter(run.should_stop, most_nodes=max_iterations or math.inf)
-    search, catalogue = ExactSearch(polytopes, meter), Catalogue(polytopes)
-    search.add(Subtree())
-    points, complete = [], True
-    try:
-        for leaf in search.leaves():
-            for pair in catalogue.add(leaf):
-                points.append([np.array([Fraction(w, sum(ws)) for w in ws]) for ws in pair])
-    except Halted:
-        complete = False
-        run.stopped = run.stopped or "iteration limit"
-    return conclude(
-        game,
-        run,
-        "nash",
-        points,
-        complete=complete,
-        unfinished=not complete,
-        keep_exact=exact is not False,
-        components=catalogue.components() if complete else None,
-        stats={"iterations": meter.nodes},
-    )
+    return list_equilibria(game, run, Polytopes(game.integers[0]), exact, max_iterations)
 
 
 def require_two_players(game: Game) -> None:
@@ -56,3 +47,78 @@ def require_two_players(game: Game) -> None:
             f"this method takes two players, and the game has {len(game.shape)}",
             "Use pure, ce or cce",
         )
+
+
+def list_equilibria(
+    game: Game,
+    run: Run,
+    polytopes: Polytopes,
+    exact: bool | None,
+    max_iterations: int | None,
+    *,
+    budget: float = math.inf,
+    within: Subtree = EVERYTHING,
+) -> Result:
+    """A result that is partial although nothing stopped the run has used up its budget of work."""
+    log, catalogue = SearchLog(game, run, max_iterations, budget), Catalogue(polytopes)
+    counted = run.trace or max_iterations is not None
+    engine = Engine(
+        polytopes,
+        log.meter,
+        known=catalogue.covers,
+        watcher=log if run.trace else None,
+        repeatable=counted or budget < math.inf,
+    )
+    whole = within == EVERYTHING
+    # Points are verified as they are found, so that a limit leaves no backlog to wait for.
+    result = conclude(
+        game,
+        run,
+        "nash",
+        _profiles(engine, catalogue, within, log),
+        complete=whole,
+        all_of_kind="" if whole else "matching extreme",
+        keep_exact=exact is not False,
+        components=_components(catalogue, log) if whole else None,
+    )
+    if log.halted:
+        result = replace(
+            result,
+            status="partial",
+            stopped=run.stopped,
+            complete=False,
+            exhaustive=False,
+            components=None,
+        )
+    return replace(result, stats={"iterations": log.meter.nodes}) if counted else result
+
+
+def _profiles(
+    engine: Engine, catalogue: Catalogue, within: Subtree, log: SearchLog
+) -> Iterator[Profile]:
+    strategies: dict[Weights, Exacts] = {}
+    required = list(members(within.used))
+    try:
+        for leaf in engine.leaves(within):
+            for row, column in catalogue.add(leaf):
+                log.meter.spend(_WORK_TO_VERIFY)
+                if all((row + column)[label] for label in required):
+                    for weights in (row, column):
+                        if weights not in strategies:
+                            strategies[weights] = _strategy(weights)
+                    log.found += 1
+                    yield strategies[row].copy(), strategies[column].copy()
+    except Halted:
+        log.record_halt()
+
+
+def _components(catalogue: Catalogue, log: SearchLog) -> Iterator[list[list[int]]]:
+    """Lazy, since the search has yet to run when this is handed over."""
+    if not log.halted:
+        yield from catalogue.components()
+
+
+def _strategy(weights: Weights) -> Exacts:
+    total = sum(weights)
+    chances = (Fraction(weight, total) if weight else _ZERO for weight in weights)
+    return np.fromiter(chances, dtype=object, count=len(weights))
