@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -72,15 +72,25 @@ class Effort:
     stop: Stop = never
     max_pivots: float = math.inf
     on_basis: Callable[[str, Basis], None] | None = None
+    max_exact_work: float = math.inf
     pivots: int = 0
+    exact_work: int = 0  # about the products of long integers
     warm_up_rounds: int = 0
+    interior_steps: int = 0
 
     def is_spent(self) -> bool:
         return self.pivots >= self.max_pivots or self.stop()
 
 
-def block(matrix: Array, rows: Any, columns: Any) -> Array:
+def block(matrix: Array, rows: Ints, columns: Ints) -> Array:
     """`matrix[np.ix_(rows, columns)]`, but faster."""
     if len(rows) * matrix.shape[1] <= len(columns) * matrix.shape[0] * 4:
         return matrix.take(rows, 0).take(columns, 1)
     return matrix.take(columns, 1).take(rows, 0)
+
+
+def spread(strategy: Array, actions: Ints | list[int], size: int) -> Array:
+    """A strategy over some actions as one over all `size` of them."""
+    whole = np.full(size, strategy[0] * 0)
+    whole[actions] = strategy
+    return whole

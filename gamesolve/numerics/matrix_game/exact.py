@@ -6,25 +6,27 @@ linear solves in place of a table, since every entry of a table would be a long 
 
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from gamesolve.numerics.arrays import EPSILON, Array, Bools, Exacts, Ints
+from gamesolve.numerics.arrays import Bools, Exacts, Ints
 from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
-from gamesolve.numerics.rationals import Rationals
-from gamesolve.numerics.scaling import Rescaled
 
 # Numerators, and their positive denominator.
 _Vector = tuple[Exacts, int]
 
 _PERTURBATION_BITS = 30
+_OVERHEAD = 8  # a solve costs as much as if its basis had this many more actions
 
 
 class _Singular(Exception):
-    pass
+    """The basis has no unique solution."""
+
+
+class _GaveUp(Exception):
+    """The effort is spent."""
 
 
 def solve_integer_game(
@@ -32,16 +34,23 @@ def solve_integer_game(
 ) -> Solution | None:
     """Optimal strategies for a matrix of Python ints. None only if the effort is spent first."""
     effort = effort or Effort()
-    sides = _sides(matrix, -matrix)
-    used = (basis or Basis.pure(matrix)).mask(matrix.shape)
     try:
-        values = [side.values(used) for side in sides]
+        return _optimise(matrix, basis or Basis.pure(matrix), effort)
     except _Singular:
         return solve_integer_game(matrix, None, effort)
+    except _GaveUp:
+        return None
+
+
+def _optimise(matrix: Exacts, basis: Basis, effort: Effort) -> Solution:
+    rows, columns = slice(len(matrix)), slice(len(matrix), sum(matrix.shape))
+    sides = _Side(-matrix.T, rows, columns, effort), _Side(matrix, columns, rows, effort)
+    used = basis.mask(matrix.shape)
+    values = [side.values(used) for side in sides]
     path = _pivots(sides, used, values)
     while any(min(numerators[:-1]) < 0 for numerators, _ in values):
         if effort.is_spent():
-            return None
+            raise _GaveUp
         next(path)
         effort.pivots += 1
         if effort.on_basis:
@@ -51,56 +60,6 @@ def solve_integer_game(
     return Solution(strategies, value, value, Basis.from_mask(used, len(matrix)))
 
 
-def make_exact(
-    numbers: Rationals, rescaled: Rescaled, proposal: Solution, effort: Effort
-) -> Solution | None:
-    """An exact solution near one in floats, with the value in the units of `numbers`.
-
-    Only the payoffs of actions that floats cannot rule out are ever turned into integers.
-    """
-    shape, found = numbers.shape, proposal
-    held = found.basis.mask(shape)
-    contenders = _contenders(rescaled, found)
-    while True:
-        held |= contenders
-        kept = Basis.from_mask(held, shape[0])
-        integers, denominator = numbers[np.ix_(*kept)].integers()
-        inner = replace(effort)
-        if report := effort.on_basis:
-            inner.on_basis = lambda kind, basis, kept=kept: report(kind, _among(kept, basis))
-        start = Basis.from_mask(found.basis.mask(shape)[held], len(kept.rows))
-        part = solve_integer_game(integers, start, inner)
-        effort.pivots = inner.pivots
-        if part is None:
-            return None
-        rows, columns = map(spread, part.strategies, kept, shape)
-        value = part.lower / denominator
-        found = Solution((rows, columns), value, value, _among(kept, part.basis))
-        contenders = _contenders(rescaled, found)
-        if not (contenders & ~held).any():
-            return found
-
-
-def spread(strategy: Array, actions: Ints | list[int], size: int) -> Array:
-    """A strategy over some actions as one over all `size` of them."""
-    whole = np.full(size, strategy[0] * 0)
-    whole[actions] = strategy
-    return whole
-
-
-def _among(kept: Basis, basis: Basis) -> Basis:
-    return Basis(kept.rows[basis.rows], kept.columns[basis.columns])
-
-
-def _contenders(rescaled: Rescaled, solution: Solution) -> Bools:
-    """Every action that might be a best reply, given the rounding of floats."""
-    rows, columns = (strategy.astype(np.float64) for strategy in solution.strategies)
-    terms = len(solution.basis.rows)
-    doubt = 4 * ((terms + 4) * EPSILON + rescaled.error * (1 + rescaled.floor))
-    payoffs = rescaled.values @ columns, -(rows @ rescaled.values)
-    return np.concatenate([side >= side.max() - doubt for side in payoffs])
-
-
 class _Side:
     """One player's equations: `losses @ weights + slacks = value` and `sum(weights) = 1`.
 
@@ -108,8 +67,8 @@ class _Side:
     value. Each action's entry is basic on exactly one of the two sides.
     """
 
-    def __init__(self, losses: Exacts, own: slice, opposing: slice) -> None:
-        self.losses, self.own, self.opposing = losses, own, opposing
+    def __init__(self, losses: Exacts, own: slice, opposing: slice, effort: Effort) -> None:
+        self.losses, self.own, self.opposing, self.effort = losses, own, opposing, effort
 
     def values(self, used: Bools) -> _Vector:
         right = np.zeros(len(self.losses) + 1, dtype=object)
@@ -119,6 +78,10 @@ class _Side:
     def solve(self, used: Bools, right: Exacts) -> _Vector:
         """The basic variables for another right-hand side."""
         basis = Basis(used[self.opposing].nonzero()[0], used[self.own].nonzero()[0])
+        size, effort = len(basis.rows) + _OVERHEAD, self.effort
+        effort.exact_work += size * size * (size + len(self.losses) // 4)
+        if effort.exact_work > effort.max_exact_work or effort.stop():
+            raise _GaveUp
         solved = solve_integers(basis.bordered(self.losses), right[np.append(basis.rows, -1)])
         if solved is None:
             raise _Singular
@@ -154,12 +117,6 @@ class _Side:
         return np.array(
             [Fraction(top, denominator) if top else zero for top in numerators[self.own]]
         )
-
-
-def _sides(first: Exacts, second: Exacts) -> tuple[_Side, _Side]:
-    """Each player's side, from each player's payoffs. A player's loss is the opponent's payoff."""
-    rows, columns = slice(first.shape[0]), slice(first.shape[0], sum(first.shape))
-    return _Side(second.T, rows, columns), _Side(first, columns, rows)
 
 
 def _pivots(sides: tuple[_Side, _Side], used: Bools, values: list[_Vector]) -> Iterator[None]:

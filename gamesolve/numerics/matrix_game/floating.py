@@ -1,5 +1,7 @@
 """Solve a matrix game in floats: guess a basis, then pivot on the actions still in doubt."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -7,18 +9,24 @@ import numpy as np
 from gamesolve.numerics.arrays import Bools, Floats
 from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
 from gamesolve.numerics.matrix_game.crossover import is_regular, leanings, likely_basis
-from gamesolve.numerics.matrix_game.warm_up import WarmUp
+from gamesolve.numerics.matrix_game.interior import interior_point
+from gamesolve.numerics.matrix_game.warm_up import warm_up
 from gamesolve.numerics.matrix_game.window import equalisers, pivot_in_window
 
 # Up to this many cells, pivoting on the whole game is quicker than warming up.
-LARGEST_FOR_PIVOTS_ALONE = 130 * 130
+_LARGEST_FOR_PIVOTS_ALONE = 80 * 80
+# The warm-up's rounds and the first window's actions, per square root of the shorter side.
+_ROUNDS = 5
+_WIDTH = 12
 
 # These are in units of a typical payoff.
 _SOLVED = 2e-11
 _OUTLIER = 1e4
 _NOISE = 1e-13
+_WIDEST_SPREAD = 1e100
 
 _RETRIES = 2
+_LEAST_PATIENCE = 10**7
 _SAMPLE = 1009
 
 
@@ -30,85 +38,111 @@ def solve_float_game(
     Where the effort is spent or rounding wins, the best strategies found. So check `gap`.
     """
     effort = effort or Effort()
-    centre, unit = _typical(matrix)
+    worst, best = matrix.min(axis=1), matrix.max(axis=0)
+    if (lower := float(worst.max())) == best.min():
+        return _saddle_point(matrix, int(worst.argmax()), int(best.argmin()), lower, effort)
+    spread = float(best.max() - worst.min())
+    centre, unit = _typical(matrix, spread)
     with np.errstate(all="ignore"):
         scaled = matrix - centre
         scaled /= unit
-        if basis is not None and not is_regular(scaled, basis):
-            basis = None
-        if basis is None and max(scaled.max(), -scaled.min()) > _OUTLIER:
+        if spread > _OUTLIER * unit:
             # A path through huge payoffs would wipe out the digits of the others.
-            basis = _solve(scaled.clip(-_OUTLIER, _OUTLIER), None, effort).basis
+            basis = _solve(scaled.clip(-_OUTLIER, _OUTLIER), basis, effort).basis
         found = _solve(scaled, basis, effort)
     return replace(found, lower=centre + unit * found.lower, upper=centre + unit * found.upper)
 
 
-def _typical(matrix: Floats) -> tuple[float, float]:
+def _saddle_point(matrix: Floats, row: int, column: int, value: float, effort: Effort) -> Solution:
+    basis = Basis(np.array([row]), np.array([column]))
+    if effort.on_basis:
+        effort.on_basis("float", basis)
+    weights = basis.mask(matrix.shape).astype(np.float64)
+    return Solution((weights[: len(matrix)], weights[len(matrix) :]), value, value, basis)
+
+
+def _typical(matrix: Floats, spread: float) -> tuple[float, float]:
     """A middle payoff, and a usual distance from it."""
     sample = np.sort(matrix.flat[:: matrix.size // _SAMPLE + 1 | 1])
     centre = float(sample[len(sample) // 2])
     distances = np.sort(np.abs(sample[sample != centre] - centre))
-    if len(distances):
-        return centre, float(distances[(len(distances) - 1) * 2 // 3])
-    return centre, float(matrix.max() - matrix.min()) or 1.0
+    usual = float(distances[(len(distances) - 1) * 2 // 3]) if len(distances) else spread
+    return centre, max(usual, spread / _WIDEST_SPREAD)
 
 
 def _solve(matrix: Floats, basis: Basis | None, effort: Effort) -> Solution:
-    if matrix.size <= LARGEST_FOR_PIVOTS_ALONE or min(matrix.shape) == 1:
-        basis = basis or Basis.pure(matrix)
-        return _finish(matrix, basis, np.zeros(sum(matrix.shape)), sum(matrix.shape), effort)
+    """Try one route after another, until the bounds meet."""
+    if basis is not None and not is_regular(matrix, basis):
+        basis = None
+    tried = []
+    for found in _attempts(matrix, basis, effort):
+        tried.append(found)
+        if found.gap <= _SOLVED or effort.is_spent():
+            break
+    if not tried:
+        pure = Basis.pure(matrix)
+        return _judged(matrix, pure, equalisers(matrix, pure))
+    return min(tried, key=lambda solution: solution.gap)
+
+
+def _attempts(matrix: Floats, basis: Basis | None, effort: Effort) -> Iterator[Solution]:
+    actions, size = sum(matrix.shape), min(matrix.shape)
+    if matrix.size <= _LARGEST_FOR_PIVOTS_ALONE:
+        start = basis or Basis.pure(matrix)
+        yield from _windows(matrix, start, np.zeros(actions), actions, math.inf, effort)
+        if basis is not None:
+            yield from _attempts(matrix, None, effort)
+        return
+    width = int(_WIDTH * math.sqrt(size))
+    # In cells pivoted: about a third of what the interior-point method would cost.
+    patience = size * matrix.size / 2 + _LEAST_PATIENCE
     if basis is not None:
         margins = _margins(matrix, basis, equalisers(matrix, basis))
-        if (margins < -_NOISE).sum() <= 32:
-            return _finish(matrix, basis, margins, 128, effort)
-    size = min(matrix.shape)
-    rough = WarmUp(matrix).play(int(ROUNDS * size**0.5), effort)
-    if effort.stop():
-        return _judged(matrix, Basis.pure(matrix), rough)
+        if (margins < -_NOISE).sum() <= width // 8:
+            yield from _windows(matrix, basis, margins, width, patience / 4, effort)
+    rough = warm_up(matrix, int(_ROUNDS * math.sqrt(size)), effort)
+    yield from _crossover(matrix, rough, width, patience, effort)
+    yield from _crossover(matrix, interior_point(matrix, effort), width, math.inf, effort)
+
+
+def _crossover(
+    matrix: Floats, rough: tuple[Floats, Floats], width: int, patience: float, effort: Effort
+) -> Iterator[Solution]:
+    """From nearly optimal strategies to a vertex, whose support is small and can be made exact."""
     leaning = leanings(matrix, rough)
-    basis = likely_basis(matrix, leaning, effort)
-    found = _finish(matrix, basis, np.abs(np.concatenate(leaning)), int(WIDTH * size**0.5), effort)
-    return (
-        min(found, _judged(matrix, basis, rough), key=lambda s: s.gap)
-        if effort.is_spent()
-        else found
-    )
+    basis = Basis.pure(matrix) if effort.stop() else likely_basis(matrix, leaning, effort)
+    if not effort.stop():
+        certainty = np.abs(np.concatenate(leaning))
+        for found in _windows(matrix, basis, certainty, width, patience, effort):
+            if effort.is_spent():
+                yield min(found, _judged(matrix, basis, rough), key=lambda s: s.gap)
+            yield found
+    yield _judged(matrix, basis, rough)
 
 
-ROUNDS = 10
-WIDTH = 8
-
-
-def _finish(
-    matrix: Floats, basis: Basis, certainty: Floats, width: int, effort: Effort
-) -> Solution:
-    """Pivot on the `width` least certain actions, and on more until the bounds meet."""
+def _windows(
+    matrix: Floats, basis: Basis, certainty: Floats, width: int, patience: float, effort: Effort
+) -> Iterator[Solution]:
+    """Pivot on the `width` least certain actions, and then on more and more of them."""
     if effort.on_basis:
         effort.on_basis("float", basis)
     window = np.zeros(len(certainty), dtype=bool)
     _widen(window, certainty, width)
-    found: list[Solution] = []
     retries = _RETRIES
-    while retries >= 0:
+    while retries >= 0 and patience > 0:
+        before = effort.pivots
         try:
             basis = pivot_in_window(matrix, basis, window, effort)
             weights = equalisers(matrix, basis)
         except np.linalg.LinAlgError:
-            basis, retries = Basis.pure(matrix), retries - 1
-            continue
-        found.append(_judged(matrix, basis, weights))
-        if found[-1].gap <= _SOLVED or effort.is_spent():
-            break
+            return
+        yield _judged(matrix, basis, weights)
         margins = _margins(matrix, basis, weights)
-        retries -= not (margins[~window] < -_NOISE).any()
-        more = int(window.sum()) // 4 + 8
-        _widen(window, margins, more)
-        _widen(window, certainty, more)
-    return (
-        min(found, key=lambda s: s.gap)
-        if found
-        else _judged(matrix, basis, equalisers(matrix, basis))
-    )
+        width = int(window.sum())
+        patience -= (effort.pivots - before) * width**2 / 4 + len(basis.rows) ** 3 / 4
+        retries -= bool(window.all() or margins.min() > -_NOISE)
+        _widen(window, margins, width // 4 + 8)
+        _widen(window, certainty, width // 4 + 8)
 
 
 def _widen(window: Bools, certainty: Floats, count: int) -> None:
@@ -128,7 +162,7 @@ def _margins(matrix: Floats, basis: Basis, weights: tuple[Floats, Floats]) -> Fl
 
 
 def _judged(matrix: Floats, basis: Basis, weights: tuple[Floats, Floats]) -> Solution:
-    """The weights as strategies: without those that look like noise, unless the bounds need them."""
+    """The weights as strategies, without any that look like noise unless the bounds need them."""
     for floor in (_NOISE, 0.0):
         rows, columns = (_distribution(side, floor) for side in weights)
         lower, upper = float((rows @ matrix).min()), float((matrix @ columns).max())

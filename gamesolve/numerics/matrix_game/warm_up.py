@@ -10,30 +10,26 @@ from gamesolve.numerics.arrays import Array, Floats
 from gamesolve.numerics.matrix_game.basis import Effort
 
 _CELLS_PER_POLL = 10**7
+# A few larger payoffs would slow the learning of all the others.
+_LARGEST = 100.0
 
 
-class WarmUp:
-    def __init__(self, matrix: Floats) -> None:
-        self._matrix = matrix.astype(np.float32)
-        self._players = _Player(matrix.shape[0]), _Player(matrix.shape[1])
-        self._rounds = 0
-
-    def play(self, rounds: int, effort: Effort) -> tuple[Floats, Floats]:
-        """The average strategies after that many more rounds."""
-        matrix, (row, column) = self._matrix, self._players
-        between_polls = min(64, 1 + _CELLS_PER_POLL // matrix.size)
-        for _ in range(rounds):
-            self._rounds += 1
-            effort.warm_up_rounds += 1
-            weight = float(self._rounds) ** 2
-            gains = matrix @ column.strategy
-            gains -= gains @ row.strategy
-            row.learn(gains, weight)
-            losses = row.strategy @ matrix
-            column.learn(losses @ column.strategy - losses, weight)
-            if self._rounds % between_polls == 0 and effort.stop():
-                break
-        return row.average(), column.average()
+def warm_up(matrix: Floats, rounds: int, effort: Effort) -> tuple[Floats, Floats]:
+    """The average strategies after that many rounds, for payoffs whose typical size is 1."""
+    single = np.empty(matrix.shape, dtype=np.float32)
+    matrix.clip(-_LARGEST, _LARGEST, out=single)
+    row, column = map(_Player, matrix.shape)
+    between_polls = 1 + _CELLS_PER_POLL // matrix.size
+    for number in range(1, rounds + 1):
+        effort.warm_up_rounds += 1
+        gains = single @ column.strategy
+        gains -= gains @ row.strategy
+        row.learn(gains, float(number) ** 2)
+        losses = row.strategy @ single
+        column.learn(losses @ column.strategy - losses, float(number) ** 2)
+        if number % between_polls == 0 and effort.stop():
+            break
+    return row.average(), column.average()
 
 
 class _Player:

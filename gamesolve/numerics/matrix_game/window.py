@@ -12,6 +12,8 @@ from gamesolve.numerics.matrix_game.simplex import advance, perturb
 
 # No honest run comes near this many pivots for each action in the window.
 _PIVOTS_PER_ACTION = 30
+# Mending one player's side first and then the other's takes about a third fewer pivots.
+_RIGHT_SIDE_SHARE = 1e-4
 
 
 def pivot_in_window(matrix: Floats, basis: Basis, window: Bools, effort: Effort) -> Basis:
@@ -64,7 +66,7 @@ def _dictionary(
     squares = np.square(table[:-2, :-2])
     perturb(table)
     # In proportion to the edges' lengths, the path depends little on each variable's unit.
-    table[:-2, -2] *= np.sqrt(1 + squares.sum(axis=1))
+    table[:-2, -2] *= _RIGHT_SIDE_SHARE * np.sqrt(1 + squares.sum(axis=1))
     table[-2, :-2] *= np.sqrt(1 + squares.sum(axis=0))
     return table, basic, nonbasic
 

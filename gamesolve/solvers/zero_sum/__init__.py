@@ -4,4 +4,7 @@ from gamesolve.solvers.command import Command
 
 _GROUP = "Solve zero-sum games"
 
-COMMANDS = (Command("lp", "solvers.zero_sum.lp:lp", _GROUP),)
+COMMANDS = (
+    Command("lp", "solvers.zero_sum.lp:lp", _GROUP),
+    Command("do", "solvers.zero_sum.double_oracle:double_oracle", _GROUP),
+)
