@@ -2,7 +2,6 @@
 
 import json
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import gamesolve
+from tests.paths import DATA, GAMES, ROOT
 
-ROOT = Path(__file__).parent.parent
-GAMES = ROOT / "games"
-DATA = ROOT.parent / "shared" / "data"
+__all__ = ["DATA", "GAMES", "ROOT"]
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the outside test data is absent")
 

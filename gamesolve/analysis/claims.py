@@ -64,7 +64,7 @@ def _is_product(joint: Joint, marginals: Profile, tol: float) -> bool:
 
 
 def _deviation(labels: tuple[str, ...], standing: Standing) -> str | dict[str, str] | None:
-    if not standing.regret:
+    if not standing.regret or not standing.deviation:
         return None
     if None in standing.deviation:
         return labels[standing.deviation[None]]

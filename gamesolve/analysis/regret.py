@@ -13,11 +13,12 @@ import numpy as np
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept, Joint, Point, Profile, is_exact_point
 from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Ints, Number
-from gamesolve.numerics.contraction import action_values
+from gamesolve.numerics.contraction import action_values, deviation_gains
 from gamesolve.numerics.rationals import as_fractions, over_common_denominator
 
 # Up to this many exact products, screening actions in floats first saves nothing.
 _TOO_FEW_TO_SCREEN = 256
+_SPARSE = 16  # a distribution on fewer than one cell in this many
 _SMALLEST_NORMAL = 2.0**-1022
 
 
@@ -96,7 +97,18 @@ def _is_clear(game: Game, point: Point, player: int, standing: Standing, tol: fl
 
 def _float_standing(game: Game, point: Point, concept: Concept, player: int) -> Standing:
     rescaled = game.rescaled[player]
-    if isinstance(point, Joint):
+    deviation: dict[int | None, int]
+    if isinstance(point, Joint) and len(point.cells) * _SPARSE > rescaled.values.size:
+        joint = np.zeros(game.shape)
+        joint[tuple(point.cells.T)] = point.probabilities / point.probabilities.sum()
+        gains = deviation_gains(rescaled.values, joint, player, advised=concept == "ce")
+        earned, gain = np.vdot(rescaled.values, joint), gains.max(axis=1).sum()
+        deviation = {
+            told if concept == "ce" else None: int(row.argmax())
+            for told, row in enumerate(gains)
+            if row.max() > 0
+        }
+    elif isinstance(point, Joint):
         weights = point.probabilities / point.probabilities.sum()
         others, index = _opposing_cells(point.cells, game.shape, player)
         payoffs = rescaled.values[index]
@@ -110,6 +122,8 @@ def _float_standing(game: Game, point: Point, concept: Concept, player: int) -> 
         earned, gain = values @ point[player], (values[best] - values) @ point[player]
         deviation = {None: best}
     payoff = float(rescaled.centre) + rescaled.unit * float(earned)
+    if abs(payoff) < 4 * EPSILON * game.scales[player]:  # rounding noise around zero
+        payoff = 0.0
     return Standing(payoff, rescaled.unit * max(0.0, float(gain)), deviation)
 
 

@@ -46,7 +46,8 @@ def build_app(first_argument: list[str]) -> typer.Typer:
     names = [*COMMANDS, *_OTHER_COMMANDS]
     for name in [name for name in first_argument if name in names] or names:
         if name in COMMANDS:
-            _register(app, name, game_command(COMMANDS[name]), COMMANDS[name].group)
+            variants = list(COMMANDS[name].values())
+            _register(app, name, game_command(variants), variants[0].group)
         else:
             function = getattr(import_module(f"gamesolve.cli.{name}"), name)
             _register(app, name, function, _OTHER_COMMANDS[name])

@@ -21,7 +21,7 @@ from gamesolve.cli.options import (
 from gamesolve.formats.atomic import Discard
 from gamesolve.model.errors import InputError
 from gamesolve.output.rendering import Style
-from gamesolve.solvers.command import Command
+from gamesolve.solvers.command import Command, Parameter
 from gamesolve.workflows.batch import Answer, Request, games_in, worse
 from gamesolve.workflows.commands import SHARED_PARAMETERS
 from gamesolve.workflows.extra_files import extra_parameters, save_extras
@@ -33,14 +33,19 @@ GameFiles = Annotated[
 ]
 
 
-def game_command(command: Command) -> Callable[..., None]:
+def game_command(variants: list[Command]) -> Callable[..., None]:
+    """One command for all forms of game. An option that a form lacks is refused for its games."""
+    command = variants[0]
+    own: dict[str, Parameter] = {}
+    for variant in variants:
+        own |= {name: p for name, p in variant.parameters.items() if name not in own}
     shared = {n: p for n, p in SHARED_PARAMETERS.items() if n != "tol" or command.tol is not None}
-    extras = extra_parameters(command)
+    extras = extra_parameters(variants)
 
     @with_reading_options
     @with_options(extras.values(), "Output")
     @with_options(shared.values(), "Run")
-    @with_options(command.parameters.values())
+    @with_options(own.values())
     def run(
         files: GameFiles,
         json: AsJson = False,
@@ -56,7 +61,7 @@ def game_command(command: Command) -> Callable[..., None]:
         inputs = [*files, *filter(None, [reading.get("second")])]
         request = Request(
             command.name,
-            given(keywords, shared | command.parameters),
+            given(keywords, shared | own),
             reading,
             style_for(format, json, output, several),
             partial(save_extras, inputs=inputs, **paths) if paths else None,

@@ -28,6 +28,9 @@ class AnyGame(Protocol):
     players: tuple[str, ...]
     sense: Sense
 
+    def normal_form(self) -> "Game":
+        """The same game as payoff tensors; NotApplicable where there are none of a fit size."""
+
     def headline(self) -> str: ...
 
     def to_dict(self) -> dict[str, Any]: ...
@@ -163,6 +166,9 @@ class Game:
             name=self.name,
             sense=self.sense,
         )
+
+    def normal_form(self) -> "Game":
+        return self
 
     def player_index(self, name: str) -> int:
         return find_label(name, self.players, "player")

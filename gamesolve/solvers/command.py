@@ -58,7 +58,7 @@ class Command:
     target: str  # "module:function", below the package
     group: str  # the question that it answers, as a heading in --help
     tol: float | None = 1e-9  # the default; None where the command has no tolerance
-    forms: tuple[str, ...] = ("normal",)
+    form: str = "normal"  # another form of game may register the same name
     history: bool = False  # whether its results carry checkpoints, for --history
 
     @cached_property

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 from gamesolve.formats.reading import pending_games
 from gamesolve.formats.results import reading_to_record
@@ -61,15 +60,8 @@ class Request:
 def games_in(paths: Iterable[str], reading: Mapping[str, Any]) -> Iterator[Pending]:
     """Every game in the files. A file that cannot be opened counts as one bad game."""
     for path in paths:
-        try:
-            yield from pending_games(path, **reading)
-        except InputError as error:
-            yield path, partial(_raise, error)
+        yield from pending_games(path, **reading)
 
 
 def worse(first: int, second: int) -> int:
     return max(first, second, key=_SEVERITY.index)
-
-
-def _raise(error: InputError) -> NoReturn:
-    raise error

@@ -2,22 +2,39 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from gamesolve.model.errors import InputError, NotApplicable, suggestion
 from gamesolve.model.game import AnyGame
 from gamesolve.model.options import Seed, TimeLimit, Timing, Tolerance, Trace
 from gamesolve.model.report import Report
 from gamesolve.model.run import Observer, Run
-from gamesolve.solvers import correlated, learning, nash, zero_sum
+from gamesolve.solvers import (
+    congestion,
+    correlated,
+    learning,
+    nash,
+    stochastic,
+    structure,
+    zero_sum,
+)
 from gamesolve.solvers.command import Command, checked_options, parameters_of
 
-COMMANDS: dict[str, Command] = {
-    command.name: command
-    for family in (nash, zero_sum, correlated, learning)
+AnyReport = TypeVar("AnyReport", bound=Report)
+
+_REGISTERED = [
+    command
+    for family in (nash, zero_sum, correlated, learning, structure, congestion, stochastic)
     for command in family.COMMANDS
-}
+] + [Command("show", "workflows.show:show", "Work with game files", tol=None)]
+
+# By name, and then by the form of game that it takes. The first form gives the help text.
+COMMANDS: dict[str, dict[str, Command]] = {}
+for _command in _REGISTERED:
+    COMMANDS.setdefault(_command.name, {})[_command.form] = _command
 
 
 def solve(
@@ -34,37 +51,58 @@ def solve(
     **options: Any,
 ) -> Any:
     """Run the command named `method`, with its options as keywords. Solvers return a Result."""
-    command = _command_for(game, method)
+    command, game = _command_for(game, method)
     shared = {"tol": command.tol if tol is None else tol, "seed": seed, "time_limit": time_limit}
     known = SHARED_PARAMETERS | command.parameters
     recorded = checked_options(shared | options, known, method) | {"seed": seed}
-    run = Run(
-        tol=recorded.get("tol", 0.0),
-        seed=seed,
-        deadline=math.inf if time_limit is None else time.monotonic() + time_limit,
-        trace=trace,
-        observer=observer or Observer(),
-    )
-    report: Report = command.function(game, run, **options)
-    times = {"seconds": run.seconds} if timing else {}
-    return replace(
-        report,
-        method=method,
-        options=recorded,
-        stats={**report.stats, **times},
-        trace=tuple(run.steps) if trace else None,
-    )
+    work = partial(command.function, game, **options)
+    return perform(method, work, recorded, trace=trace, timing=timing, observer=observer)
 
 
 SHARED_PARAMETERS = parameters_of(solve)
 
 
-def _command_for(game: AnyGame, method: str) -> Command:
+def perform(
+    method: str,
+    work: Callable[[Run], AnyReport],
+    options: dict[str, Any],
+    *,
+    trace: bool = False,
+    timing: bool = False,
+    observer: Observer | None = None,
+) -> AnyReport:
+    """Do the work in a new Run, and note in its report how it was asked for."""
+    run = Run(
+        tol=options.get("tol", 0.0),
+        seed=options["seed"],
+        deadline=time.monotonic() + options.get("time_limit", math.inf),
+        trace=trace,
+        observer=observer or Observer(),
+    )
+    report = work(run)
+    times = {"seconds": run.seconds} if timing else {}
+    return replace(
+        report,
+        method=method,
+        options=options,
+        stats={**report.stats, **times},
+        trace=tuple(run.steps) if trace else None,
+    )
+
+
+def _command_for(game: AnyGame, method: str) -> tuple[Command, AnyGame]:
+    """A command with no variant for the game's form gets the game's normal form."""
     if not hasattr(game, "form"):
         raise InputError("the first argument is no game", "Make one with Game(...) or load(...)")
     if method not in COMMANDS:
         raise InputError(f"there is no method '{method}'", suggestion(method, COMMANDS))
-    if game.form not in COMMANDS[method].forms:
-        fitting = ", ".join(name for name, c in COMMANDS.items() if game.form in c.forms)
-        raise NotApplicable(f"{method} does not take a {game.form} game", f"Use one of: {fitting}")
-    return COMMANDS[method]
+    variants = COMMANDS[method]
+    if game.form in variants:
+        return variants[game.form], game
+    if "normal" not in variants:
+        raise NotApplicable(f"{method} is for {' and '.join(variants)} games", "Use nash")
+    try:
+        return variants["normal"], game.normal_form()
+    except NotApplicable as error:
+        fitting = [name for name, variants in COMMANDS.items() if game.form in variants]
+        raise NotApplicable(error.problem, f"Use {', '.join(fitting)} or verify") from None

@@ -24,6 +24,6 @@ def save_extras(
         write_atomically(history, as_csv(history_rows(report)), inputs)
 
 
-def extra_parameters(command: Command) -> dict[str, Parameter]:
-    offered = {"history": command.history}
+def extra_parameters(variants: Sequence[Command]) -> dict[str, Parameter]:
+    offered = {"history": any(variant.history for variant in variants)}
     return {name: p for name, p in parameters_of(save_extras).items() if offered[name]}

@@ -1,15 +1,14 @@
 """The way in to `online`, for the command line and for Python."""
 
-import math
-import time
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gamesolve.model.losses import Losses, OnlineReport
 from gamesolve.model.options import Seed, TimeLimit, Timing
-from gamesolve.model.run import Observer, Run
+from gamesolve.model.run import Observer
 from gamesolve.solvers.command import checked_options, parameters_of
 from gamesolve.solvers.learning.online import LearnerName, face_losses
+from gamesolve.workflows.commands import perform
 
 
 def online(
@@ -24,11 +23,9 @@ def online(
     """Run one learner on Losses, or on an array with a row for each round."""
     asked = {"learner": learner, "seed": seed, "time_limit": time_limit}
     recorded = checked_options(asked, PARAMETERS, "online") | {"learner": learner, "seed": seed}
-    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
-    run = Run(seed=seed, deadline=deadline, observer=observer or Observer())
-    report = face_losses(losses if isinstance(losses, Losses) else Losses(losses), run, learner)
-    times = {"seconds": run.seconds} if timing else {}
-    return replace(report, method="online", options=recorded, stats={**report.stats, **times})
+    sequence = losses if isinstance(losses, Losses) else Losses(losses)
+    work = partial(face_losses, sequence, learner=learner)
+    return perform("online", work, recorded, timing=timing, observer=observer)
 
 
 PARAMETERS = parameters_of(online)

@@ -55,6 +55,15 @@ def test_regret_is_the_best_gain_of_any_deviation(payoffs, scaling, concept, ran
     assert exact.passed == rounded.passed == (not any(s.regret for s in exact.standings))
 
 
+@pytest.mark.parametrize("concept", ["ce", "cce"])
+def test_a_sparse_distribution_has_the_same_regret_in_floats(concept):
+    game = Game(np.random.default_rng(0).integers(0, 99, (3, 6, 5, 4)))
+    point = Joint(np.array([[0, 1, 2], [3, 1, 2], [3, 4, 0]]), np.full(3, Fraction(1, 3)))
+    exact, rounded = (audit(game, p, concept, 1e-9).standings for p in (point, in_floats(point)))
+    assert [s.regret for s in rounded] == pytest.approx([s.regret for s in exact])
+    assert [s.deviation for s in rounded] == [s.deviation for s in exact]
+
+
 def test_a_gain_that_floats_cannot_see_is_found():
     payoffs = np.array([[10**17, 0, 1, 0], [10**17 + 1, 1, 0, 1]], dtype=object)
     game = Game([payoffs, 0 * payoffs])

@@ -1,14 +1,11 @@
 """The time average of play, and how far it is from an equilibrium."""
 
-import math
 from dataclasses import dataclass
-
-import numpy as np
 
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept, Joint, Point
 from gamesolve.numerics.arrays import Floats
-from gamesolve.numerics.contraction import action_values
+from gamesolve.numerics.contraction import action_values, deviation_gains
 
 # A game is steep where a player's payoff range is over this many times their payoff scale.
 STEEPNESS = 16
@@ -84,11 +81,5 @@ def _profile_gain(payoffs: Floats, strategies: tuple[Floats, ...], player: int) 
 
 
 def _joint_gain(payoffs: Floats, joint: Floats, player: int, concept: Concept) -> float:
-    """By dense products: an average of play uses every cell, where the verifier expects few."""
-    shape = (math.prod(joint.shape[:player]), joint.shape[player], -1)
-    payoffs, joint = payoffs.reshape(shape), joint.reshape(shape)
-    if concept == "ce":
-        by_advice = np.tensordot(joint, payoffs, axes=((0, 2), (0, 2)))
-        return float((by_advice.max(axis=1) - by_advice.diagonal()).sum())
-    values = np.einsum("iaj,ij->a", payoffs, joint.sum(axis=1))
-    return max(0.0, float(values.max() - np.vdot(payoffs, joint)))
+    gains = deviation_gains(payoffs, joint, player, advised=concept == "ce")
+    return max(0.0, float(gains.max(axis=1).sum()))

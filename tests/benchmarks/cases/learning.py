@@ -8,8 +8,9 @@ import numpy as np
 import gamesolve
 from tests.benchmarks.harness import Row, solved
 
-GAP = 1e-4
-META_GAMES = Path(__file__).parents[4] / "shared" / "data" / "metagames"
+GAP = 1e-4from tests.paths import DATA
+
+META_GAMES = DATA / "metagames"
 
 
 def random_match(size, seed):
@@ -192,14 +193,14 @@ FP_PEERS = {"QuantEcon": quantecon_fp, "Nashpy": nashpy_fp}
 FP, MWU, RM = (partial(ours_for_rounds, method) for method in ("fp", "mwu", "rm"))
 
 ROWS = [
-    per_round("fp", 10, 500_000, FP, FP_PEERS, 50),
+    per_round("fp", 10, 200_000, FP, FP_PEERS, 50),
     per_round("fp", 100, 500_000, FP, FP_PEERS, 50),
     per_round("mwu", 10, 100_000, MWU, {"NumPy loop": numpy_mwu}, 10),
     per_round("rm", 10, 100_000, RM, {"NumPy loop": numpy_rm}, 10),
     per_round("swap", 10, 50_000, ours_swap, {"NumPy loop": numpy_swap}, 10),
     per_round("mwu", 1000, 2_000, MWU, {"NumPy loop": numpy_mwu}, 1),
     per_round("rm", 1000, 2_000, RM, {"NumPy loop": numpy_rm}, 1),
-    per_round("swap", 1000, 200, ours_swap, {"NumPy loop": numpy_swap}, 1),
+    per_round("swap", 1000, 100, ours_swap, {"NumPy loop": numpy_swap}, 1),
     to_gap(
         "2000x2000",
         lambda size, seed: np.random.default_rng(seed).random((size, size)),

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from tests.benchmarks.harness import Row, command, scratch, script
-from tests.support import GAMES
+from tests.paths import GAMES
 
 NASHPY_RPS = """
 import nashpy

@@ -1,0 +1,5 @@
+"""Stochastic games."""
+
+from gamesolve.solvers.command import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""The structure of a game in normal form."""
+
+from gamesolve.solvers.command import Command
+
+COMMANDS: tuple[Command, ...] = ()
