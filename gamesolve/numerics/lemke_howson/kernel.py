@@ -113,6 +113,7 @@ def _blocker(vertex: Vertex, floor: Any, tolerance: Any) -> int:
             first += 1
         if first == count - 1 or column < 0:
             return int(ties[first])
+        vertex.tie_work[0] += (count - first + 2) * (size + 8)
         count = _narrow_ties(vertex, first, count, column, tolerance)
     return int(ties[0]) if count else -1
 

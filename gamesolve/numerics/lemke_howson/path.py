@@ -140,11 +140,12 @@ class Path:
         size, before = int(first.size[0]), self.pivots
         work = (size + 4) * (2 * size + max(self.polyhedra.shape))
         # Interpreted, a pivot is some NumPy calls, a few loops over the support, and array work.
-        cost = work if kernel.follow.compiled else 400 + 20 * size + work // 100
+        cost = work if kernel.follow.compiled else 160 + 2 * size + work // 160
         # Checks fall on fixed pivots, so that the result never depends on where a path paused.
         to_check = _PIVOTS_BETWEEN_CHECKS - before % _PIVOTS_BETWEEN_CHECKS
         steps = min(most, to_check, kernel.follow.steps_per_call(cost))
-        follow = kernel.follow.for_work(steps * cost)
+        follow = kernel.follow.for_work(steps * cost + int(first.tie_work[0] + second.tie_work[0]))
+        first.tie_work[0] = second.tie_work[0] = 0
         status = follow(first, second, self._state, before + steps, kernel.TOLERANCE)
         self._handle(status)
         if status == kernel.PAUSED and steps == to_check:

@@ -47,7 +47,7 @@ def turns(polyhedra: Polyhedra, labels: Sequence[int], tries: bool) -> Iterator[
         while leader.outcome == "walking":
             yield leader, int(leader.pivots * _LEADER_GROWTH) + _SHORTEST_TRY
             if leader.pivots >= lanes[-1].length:
-                lanes.append(_Lane(lanes[-1].length * _LANE_GROWTH, share=0.5))
+                lanes.append(_Lane(lanes[-1].length * _LANE_GROWTH, share=0.25))
             for lane in lanes:
                 due = int(leader.pivots * lane.share / lane.length)
                 for rival in rivals[lane.tried : due]:

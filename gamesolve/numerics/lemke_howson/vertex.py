@@ -28,6 +28,7 @@ class Vertex(NamedTuple):
     tight: Ints  # and its columns, with 0 first
     table: Array  # the inverse, a row for each of `played`; column 0 holds v and x
     heights: Array  # every slack, then a copy of the table's column 0
+    tie_work: Ints  # one entry: inner-loop steps spent on ties, which nothing can predict
     # The rest is working space.
     rates: Array
     weights: Array
@@ -49,6 +50,7 @@ def origin(matrix: Array, capacity: int = _FIRST_CAPACITY) -> Vertex:
         tight=np.zeros(capacity, np.int64),
         table=np.zeros((capacity, capacity), numbers),
         heights=np.zeros(places, numbers),
+        tie_work=np.zeros(1, np.int64),
         rates=np.empty(places, numbers),
         weights=np.empty(capacity, numbers),
         table_rows=np.arange(capacity),

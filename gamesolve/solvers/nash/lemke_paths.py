@@ -10,7 +10,8 @@ from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
 from gamesolve.model.points import Profile
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import Array, Exacts, is_exact
+from gamesolve.numerics.arrays import Array, Exacts, Ints, is_exact
+from gamesolve.numerics.contraction import action_values
 from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.lemke_howson.path import (
     Basis,
@@ -31,6 +32,7 @@ _LOST_PATHS_BEFORE_EXACT = 8
 _MOST_WORK_FOR_FRACTIONS_ALONE = 5_000_000
 _NEGLIGIBLE_PROBABILITY = 1e-13
 _LARGEST_FACTOR = 1e100
+_FAR_ABOVE_ROUNDING = 1e-9
 _DECIMALS_THAT_TELL_POINTS_APART = 9
 
 
@@ -247,4 +249,13 @@ def _solved_exactly(game: Game, path: Path) -> Profile | None:
         strategy: Exacts = np.zeros(game.shape[player], dtype=object)
         strategy[supports[player]] = as_fractions(solution[0][1:], solution[1])
         profile.append(strategy)
-    return profile if audit(game, profile, "nash", 0.0).passed else None
+    is_clear = all(_others_are_worse(game, profile, p, supports[p]) for p in (0, 1))
+    return profile if is_clear or audit(game, profile, "nash", 0.0).passed else None
+
+
+def _others_are_worse(game: Game, profile: Profile, player: int, equals: Ints) -> bool:
+    """Whether floats show that no action can match `equals`, which saves an exact audit."""
+    rescaled, floats = game.rescaled[player], [s.astype(np.float64) for s in profile]
+    values = action_values(rescaled.values, floats, player)
+    doubt = _FAR_ABOVE_ROUNDING * (1 + rescaled.floor)
+    return bool(np.count_nonzero(values > values[equals].min() - doubt) == len(equals))

@@ -30,7 +30,7 @@ def quantecon(payoffs, **options):
     """A call that returns the path's length and the first player's strategy."""
     from quantecon.game_theory import NormalFormGame, Player, lemke_howson
 
-    game = NormalFormGame([Player(payoffs[0]), Player(payoffs[1].T)])
+    game = NormalFormGame([Player(payoffs[0].copy()), Player(payoffs[1].T.copy())])
 
     def run():
         (x, y), result = lemke_howson(game, full_output=True, max_iter=10**9, **options)
