@@ -17,7 +17,7 @@ _DIGIT = re.compile(r"\d")
 _NO_VALUE = re.compile(r"[-+]?(nan|inf|infinity|∞)|n/?a|null|none|#n/a|#\S+[!?]|[-?]*", re.I)
 _BRACKETS = r"\([^()\"]{0,9000}+\)|\[[^\[\]\"]{0,9000}+\]"
 _QUOTED = r'"(?:[^"]|"")*+"'
-_WORD = re.compile(rf"{_QUOTED}|(?:{_BRACKETS}|\s*+\|\s*+|\S)++")
+_WORD = re.compile(rf"{_QUOTED}|(?=\S)(?:{_BRACKETS}|\s*+\|\s*+|\S)++")
 _SAMPLE_LINES, _SAMPLE_WIDTH = 6, 400
 
 
@@ -175,7 +175,8 @@ def _is_even(rows: list[Row]) -> bool:
 
 def _starts_as_matrix(rows: list[Row]) -> bool:
     last = rows[-1].cells
-    distinct = len({row.cells[0] for row in rows[1:]}) == len(rows) - 1
+    labels = [row.cells[0] for row in rows if len(row.cells) == len(last)]
+    distinct = len(set(labels)) == len(labels)
     return all(map(is_payoff, last[1:2])) and (distinct or is_payoff(last[0]))
 
 
@@ -204,6 +205,10 @@ def _is_title(row: Row, below: Row, last: Row) -> bool:
     short = len(filled) < len(full) - 1
     only_text = not any(map(is_payoff, filled))
     if set_apart and (short or (only_text and len(filled) > len(full))):
+        return True
+    if len(row.cells) == 1 and (short or (len(full) == 2 and is_payoff(full[0]))):
+        return True
+    if row.cells[0] and len(filled) < len(full) and all(map(is_name, following)):
         return True
     if len(following) == len(full) and all(map(is_payoff, following[1:])):
         may_be_action = bool(below.cells[0]) and not is_payoff(following[0])

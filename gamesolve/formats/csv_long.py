@@ -16,7 +16,7 @@ from gamesolve.formats.numbers import quoted
 from gamesolve.formats.settings import Settings
 from gamesolve.model.errors import InputError, suggestion
 from gamesolve.model.game import Game, Sense
-from gamesolve.model.limits import MAX_PLAYERS, check_size
+from gamesolve.model.limits import MAX_PLAYERS, check_players, check_size
 from gamesolve.numerics.arrays import Ints
 from gamesolve.numerics.rationals import Rationals, as_fractions
 
@@ -37,7 +37,9 @@ def is_long(sheet: Sheet, settings: Settings) -> bool:
     header = [unguarded(cell) for cell in sheet.rows[0].cells]
     matches = list(filter(None, map(_PAYOFF_HEADER.fullmatch, header)))
     names = {cell.strip().lower() for cell in header}
-    if any(match[1].lower() == "payoff" or match[2].strip().lower() in names for match in matches):
+    if any(match[2].strip().lower() in names for match in matches):
+        return True
+    if any(cell.lower().startswith("payoff_") for cell in header[1:]):
         return True
     if count := _leading_profile_columns(sheet):
         raise InputError(
@@ -105,6 +107,8 @@ def read_long(sheet: Sheet, settings: Settings) -> Game:
 def _find_columns(header: Row, settings: Settings) -> Columns:
     names = [unguarded(cell) for cell in header.cells]
     paid = {k: match for k, name in enumerate(names) if (match := _PAYOFF_HEADER.fullmatch(name))}
+    if len(paid) > 2 * MAX_PLAYERS:
+        check_players(len(paid))
     paid = {k: match for k, match in paid.items() if not _is_player(names[k], paid.values())}
     others = [k for k in range(_index_columns(names, 0), len(names)) if k not in paid]
     owners = {k: _columns_named(match[2], names, others) for k, match in paid.items()}

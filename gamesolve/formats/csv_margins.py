@@ -84,11 +84,11 @@ def _has_header(edges: Edges) -> bool:
         return _has_numbers_as_labels(edges)
     if _CORNER.fullmatch(corner) and (corner or not all(map(_is_pair, top))):
         return True
-    if all(map(is_name, top)):
+    labelled = any(map(is_name, side))
+    if all(map(is_name, top)) and (labelled or not is_payoff(corner)):
         return True
     if not any(map(_is_pair, edges.first.cells)) and all(map(_is_plain_pair, edges.last.cells[1:])):
         return True
-    labelled = any(map(is_name, side))
     if any(map(is_name, top)):
         if top == side or (labelled and all(is_name(cell) or cell.isalpha() for cell in top)):
             return True

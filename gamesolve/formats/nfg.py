@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -19,6 +20,9 @@ _STRING = r'"(?:\\"|[^"])*+"'
 _TOKEN = re.compile(rf'\s*+({_STRING}|[^\s{{}}"]++|.|\Z)', re.S)
 _OUTCOME = re.compile(rf'\s*+\{{\s*+{_STRING}([^{{}}"]*+)\}}')
 _WORD = re.compile(r"\S+")
+# Gambit refuses or garbles these in a label. The comment tells this reader to restore them.
+_UNFIT = re.compile(r"[^ -~]|\\|^ | \Z| (?= )")
+_ENCODED = "Labels are percent-encoded."
 
 
 class _Scanner:
@@ -76,8 +80,9 @@ def read_nfg(data: bytes, settings: Settings) -> Game:
     title = scanner.string("a title")
     players = scanner.strings("a player's name")
     shape, actions = _strategies(scanner, len(players))
-    if scanner.peek().startswith('"'):
-        scanner.string("a comment")
+    if scanner.peek().startswith('"') and scanner.string("a comment") == _ENCODED:
+        title, players = unquote(title), list(map(unquote, players))
+        actions = [list(map(unquote, labels)) for labels in actions]
     read_body = _outcomes if scanner.peek() == "{" else _payoffs
     by_profile = read_body(scanner, math.prod(shape), len(shape))
     game = Game(
@@ -168,29 +173,39 @@ def _made_unique(labels: Sequence[str], prefix: str) -> list[str]:
 
 
 def write_nfg(game: Game) -> str:
+    encoded = _needs_encoding(game)
+
+    def string(label: str) -> str:
+        if encoded:
+            label = _UNFIT.sub(_percent_codes, label.replace("%", "%25"))
+        return '"' + label.replace('"', '\\"') + '"'
+
     def braced(labels: Sequence[str]) -> str:
-        return f"{{ {' '.join(map(_string, labels))} }}"
+        return f"{{ {' '.join(map(string, labels))} }}"
 
     texts = number_texts(game.numbers.rearranged(np.transpose))
     step = len(game.shape) * game.shape[0]
     lines = [
-        f"NFG 1 R {_string(game.name)} {braced(game.players)}",
+        f"NFG 1 R {string(game.name)} {braced(game.players)}",
         f"{{ {' '.join(map(braced, game.actions))} }}",
-        '""',
+        f'"{_ENCODED * encoded}"',
         "",
         *(" ".join(texts[start : start + step]) for start in range(0, len(texts), step)),
     ]
     return "\n".join(lines) + "\n"
 
 
-def nfg_losses(game: Game) -> list[str]:
+def nfg_notices(game: Game) -> Iterator[str]:
     """What `write_nfg` has to change."""
-    labels = [*game.players, *chain.from_iterable(game.actions)]
-    if any(not label or label.endswith("\\") for label in labels):
-        return [".nfg cannot keep a label that is empty or ends in a backslash, so those change"]
-    return []
+    if _needs_encoding(game):
+        yield "Gambit takes plain ASCII labels only, so they are percent-encoded"
+    if not all(chain(game.players, *game.actions)):
+        yield "an empty label will be read back from .nfg as its position"
 
 
-def _string(label: str) -> str:
-    # The format cannot end a label with a backslash, which would escape the closing quote.
-    return '"' + label.replace('"', '\\"') + (' "' if label.endswith("\\") else '"')
+def _needs_encoding(game: Game) -> bool:
+    return any(map(_UNFIT.search, chain([game.name], game.players, *game.actions)))
+
+
+def _percent_codes(match: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in match[0].encode())

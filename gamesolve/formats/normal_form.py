@@ -10,6 +10,7 @@ from gamesolve.formats.numbers import number_texts, quoted
 from gamesolve.formats.tensors import Tensor, read_tensor
 from gamesolve.model.errors import InputError, suggestion
 from gamesolve.model.game import Game
+from gamesolve.model.limits import check_players
 from gamesolve.numerics.rationals import Rationals
 
 PAYOFF_KEYS = ("payoffs", "table", "costs")
@@ -32,7 +33,7 @@ def read_normal_form(
         root,
         fields,
         name=fields["name"].text() if "name" in fields else name,
-        players=read_players(fields.get("players")),
+        players=fields["players"].labels() if "players" in fields else None,
         matrix_type=matrix_type,
     )
 
@@ -43,10 +44,6 @@ def read_type(node: Node, other_forms: Collection[str] = ()) -> str:
         fix = suggestion(typed, [*_TYPES, *other_forms])
         raise node.error(f"unknown type {quoted(node.text())}", fix)
     return typed
-
-
-def read_players(node: Node | None) -> list[str] | None:
-    return None if node is None else node.labels()
 
 
 def read_payoffs(
@@ -70,6 +67,8 @@ def read_payoffs(
         if players is None and mapping is not None and mapping.is_mapping:
             players = _players_in_order(mapping)
     try:
+        if players is not None:
+            check_players(len(players))
         numbers, complete = _read_numbers(node, key, players, listed, matrix_type)
         shape = numbers.shape[1:]
         if players is not None and len(players) != len(shape):

@@ -83,6 +83,8 @@ def _with_cells_as_lists(value: Any, depth: int) -> Any:
         return payoffs if len(payoffs) > 1 else value
     if type(value) is not list or depth > MAX_PLAYERS:
         return value
+    if set(map(type, value)) == {str} and not re.search("[(,|]", "".join(value)):
+        return value
     entries = [_with_cells_as_lists(entry, depth + 1) for entry in _rejoined(value)]
     unchanged = len(entries) == len(value) and list(map(id, entries)) == list(map(id, value))
     return value if unchanged else entries

@@ -11,7 +11,7 @@ from typing import Any
 from gamesolve.formats.atomic import write_atomically
 from gamesolve.formats.csv_games import write_csv
 from gamesolve.formats.matrices import stated_numbers
-from gamesolve.formats.nfg import nfg_losses, write_nfg
+from gamesolve.formats.nfg import nfg_notices, write_nfg
 from gamesolve.formats.npy import write_npy
 from gamesolve.formats.numbers import number_texts
 from gamesolve.formats.reading import EXTENSIONS
@@ -63,8 +63,8 @@ def dumps(game: AnyGame, format: str = "yaml") -> str:
     game = normal_form(game)
     if format == "nfg":
         _notice_costs(game, format)
-        for loss in nfg_losses(game):
-            _notice(loss)
+        for message in nfg_notices(game):
+            _notice(message)
     return _WRITERS[format](game)
 
 

@@ -9,9 +9,6 @@ from gamesolve.analysis.payoff_listing import PayoffListing
 from gamesolve.model.game import Game
 from gamesolve.model.options import Option
 from gamesolve.model.run import Run
-from gamesolve.solvers.command import Command
-
-COMMANDS = (Command("show", "workflows.show:show", "Work with game files", tol=None),)
 
 
 def show(

@@ -105,6 +105,7 @@ PIECES = [bytes([byte]) for byte in b"\n\r\t ,;|\"'()[]{}:-#\\/01x\0\xff"] + [
 EDITS = st.tuples(st.floats(0, 1), st.sampled_from([0, 0, 1, 2, 9, 40]), st.sampled_from(PIECES))
 
 
+@pytest.mark.filterwarnings("ignore:Reading `.npy`", "ignore:invalid escape sequence")
 @pytest.mark.parametrize("format", ["yaml", "json", "jsonl", "csv", "long-csv", "nfg", "npy"])
 @settings(max_examples=100)
 @given(edits=st.lists(EDITS, min_size=1, max_size=6))

@@ -15,7 +15,7 @@ from tests.support import GAMES
 
 AWKWARD = ["yes", "010", "1", "0", "=SUM(A1)", "'=x", "%", "a & b", "[red]", "-1", "3,5", "a;b",
            '"', "é", " x ", "# 1", "#1", "NaN", "(1", "2)", "a\tb", "a\nb", "<<", "a: b", "a\\b",
-           "payoff_x", "x", "X", "Total", "3|4", "\x85", "😀", "sep=;", "index", "-"]  # fmt: skip
+           "payoff_y", "x", "X", "Total", "3|4", "\x85", "😀", "sep=;", "index", "-"]  # fmt: skip
 NUMBERS = st.sampled_from([0, 1, 2, -1, 0.1, 1e-20, 1e22, Fraction(1, 3), 2**53 + 1, 0.1 + 0.2])
 
 
@@ -54,6 +54,11 @@ def test_other_readers_see_labels_as_text():
     assert yaml.safe_load(dumps(game, "yaml"))["actions"] == [AWKWARD, ["no"]]
     assert json.loads(dumps(game, "json"))["actions"] == [AWKWARD, ["no"]]
     assert "\n'=SUM(A1),1\n" in dumps(game, "csv")
+
+
+def test_nfg_labels_are_those_that_gambit_takes():
+    game = gamesolve.Game([[1, 2]], actions=[["é 5%"], [" a  b", "c\\"]])
+    assert '{ { "%C3%A9 5%25" } { "%20a%20 b" "c%5C" } }' in dumps(game, "nfg")
 
 
 def test_npy_says_when_it_rounds(tmp_path):

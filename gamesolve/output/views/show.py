@@ -19,8 +19,8 @@ def describe(report: PayoffListing) -> list[Block]:
         tables = payoff_tables(game, shown, starred=stars)
     else:
         tables = payoff_tables(game, shown, _short_texts, stars)
-    pure = text.count(int(stars.all(axis=0).sum()), "cell has", "cells have")
-    lines = [legend(game), f"A * marks a best response; {pure} one for every player."]
+    pure = text.count(int(stars.all(axis=0).sum()), "pure Nash equilibrium", "pure Nash equilibria")
+    lines = [legend(game), f"A * marks a best response. The game has {pure}."]
     cuts = zip(shown, whole, Extent._fields, strict=True)
     if parts := [f"{some} of {every:,} {what}" for some, every, what in cuts if some < every]:
         lines.append(f"Showing {' and '.join(parts)}; --full prints all.")
@@ -38,6 +38,5 @@ def _fitting(report: PayoffListing, extent: Extent) -> Extent:
 
 def _short_texts(numbers: Rationals) -> list[str]:
     """A short decimal as it was typed, and anything else as other tables show it."""
-    values = numbers.fractions().ravel().tolist()
-    exact = number_texts(numbers)
-    return [t if len(t) <= 9 else text.number(v) for t, v in zip(exact, values, strict=True)]
+    pairs = zip(number_texts(numbers), numbers.fractions().ravel().tolist(), strict=True)
+    return [exact if len(exact.lstrip("-")) <= 8 else text.number(value) for exact, value in pairs]

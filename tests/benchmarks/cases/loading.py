@@ -60,7 +60,7 @@ ROWS = [
             csv_file(spelling),
             2000,
             {"numpy.loadtxt": loadtxt},
-            1 / 1.5,
+            0.67,
         )
         for name, spelling in CSV_SPELLINGS.items()
     ),
