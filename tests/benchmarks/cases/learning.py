@@ -1,15 +1,14 @@
 """Learners, per round and to a gap. Per-round rows play the same rounds to the same averages."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 import gamesolve
 from tests.benchmarks.harness import Row, solved
+from tests.paths import DATA
 
-GAP = 1e-4from tests.paths import DATA
-
+GAP = 1e-4
 META_GAMES = DATA / "metagames"
 
 
