@@ -9,12 +9,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gamesolve.numerics.arrays import EPSILON, Bools, Exacts, Floats, Ints, Stop
-from gamesolve.numerics.linear_program.dictionaries import Stopped, product
+from gamesolve.numerics.lifting import sparse_product
+from gamesolve.numerics.linear_program.dictionaries import Stopped
 from gamesolve.numerics.linear_program.program import (
     NOTHING,
     Basis,
     ImplicitProgram,
     Round,
+    Solution,
     Vertex,
     Watcher,
 )
@@ -23,7 +25,7 @@ from gamesolve.numerics.rationals import over_common_denominator
 
 _ENTRIES_AT_ONCE = 50_000
 _FEWEST_ADDED = 32
-_SMALLEST_TRUSTED, _LARGEST_TRUSTED = 1e-150, 1e150
+_SMALLEST_TRUSTED, _LARGEST_TRUSTED = 1e-150, 10**150
 
 
 def prove_optimum(
@@ -46,7 +48,7 @@ def prove_optimum(
             broken = (
                 _broken_rows(program, start.columns, values, rows, stop) if feasible else NOTHING
             )
-            gaining, tied = _price(program, rows[priced], solution.duals[priced], feasible, stop)
+            gaining, tied = _price(program, rows, solution, stop)
         except Stopped:
             return Vertex("stopped", start, values, NOTHING, NOTHING)
         count = max(_FEWEST_ADDED, len(values))
@@ -84,14 +86,16 @@ def _broken_rows(
 
 
 def _price(
-    program: ImplicitProgram, rows: Ints, duals: Exacts, with_costs: bool, stop: Stop
+    program: ImplicitProgram, rows: Ints, solution: Solution, stop: Stop
 ) -> tuple[Ints, Ints]:
     """The columns that would gain, the best first, and those that would break even.
 
-    Without costs, the duals prove a part infeasible, and a gaining column may mend that.
+    Where the duals prove the part infeasible, costs do not count: a gaining column may mend it.
     """
+    with_costs, priced = solution.status == "optimal", solution.duals.nonzero()[0]
+    rows, duals, denominator = rows[priced], solution.duals[priced], solution.dual_denominator
     floats = np.zeros(len(program.limits))
-    floats[rows] = _to_floats(duals * (program.row_units(rows) / program.cost_unit))
+    floats[rows] = _to_floats(duals * (program.row_units(rows) / program.cost_unit), denominator)
     with np.errstate(all="ignore"):
         profits = with_costs * program.costs - program.column_prices(floats)
         size = (np.abs(floats[rows]) + _SMALLEST_TRUSTED) @ program.row_sizes[rows]
@@ -101,7 +105,7 @@ def _price(
     def exact_profits(columns: Ints) -> Exacts:
         part = program.exact_part(rows, columns)
         matrix = np.column_stack([part.matrix.T, part.costs])
-        return _scaled_product(matrix, -weights, total * with_costs)
+        return _scaled_product(matrix, -weights, total * denominator * with_costs)
 
     doubtful = ~(profits < -doubt) & program.allowed
     columns, signs = _exact_signs(doubtful, profits, exact_profits, len(rows), stop)
@@ -131,13 +135,16 @@ def _scaled_product(matrix: Exacts, weights: Exacts, last_weight: int) -> Exacts
     used = matrix.nonzero()
     integers = np.zeros(matrix.shape, dtype=object)
     integers[used] = over_common_denominator(matrix[used])[0]
-    return product(integers, np.array([*weights, last_weight], dtype=object))
+    return sparse_product(integers, np.array([*weights, last_weight], dtype=object))
 
 
 def _rounding(terms: int) -> float:
     return (2 * terms + 64) * EPSILON
 
 
-def _to_floats(values: Exacts) -> Floats:
+def _to_floats(values: Exacts, denominator: int = 1) -> Floats:
     """A value too large for safe products becomes NaN, which leaves everything in doubt."""
-    return np.array([float(v) if abs(v) < int(_LARGEST_TRUSTED) else np.nan for v in values])
+    ratios = [(value.numerator, value.denominator * denominator) for value in values]
+    return np.array(
+        [top / bottom if abs(top) < bottom * _LARGEST_TRUSTED else np.nan for top, bottom in ratios]
+    )

@@ -9,9 +9,12 @@ import numpy as np
 
 from gamesolve.numerics.arrays import Bools, Exacts, Ints, Stop
 from gamesolve.numerics.exact_solve import solve_integers
+from gamesolve.numerics.lifting import solve_by_lifting, sparse_product
 from gamesolve.numerics.pivoting import integer_pivot
 
 RIGHT_SIDE = -1
+# FLINT cannot be interrupted. It takes a few tenths of a second at this size cubed times bits.
+_LONGEST_SOLVE = 400_000_000
 
 
 class SingularBasis(ArithmeticError):
@@ -69,7 +72,9 @@ class Revised:
         solved, denominator = self._solve(self.table[np.ix_(rows, columns)], original[rows])
         entries = np.zeros(len(self.is_basic), dtype=object)
         entries[columns] = solved
-        entries[self.width :] = original * denominator - product(self.table[:, columns], solved)
+        entries[self.width :] = original * denominator - sparse_product(
+            self.table[:, columns], solved
+        )
         return entries, denominator
 
     def row(self, variable: int) -> tuple[Exacts, int]:
@@ -80,7 +85,9 @@ class Revised:
             original = self.table[variable - self.width, :-1]
         solved, denominator = self._solve(self.table[np.ix_(rows, columns)].T, original[columns])
         entries = np.zeros(len(self.is_basic), dtype=object)
-        entries[: self.width] = original * denominator - product(self.table[rows, :-1].T, solved)
+        entries[: self.width] = original * denominator - sparse_product(
+            self.table[rows, :-1].T, solved
+        )
         entries[self.width + rows] = -solved
         return entries, denominator
 
@@ -92,7 +99,13 @@ class Revised:
         return np.flatnonzero(rows), np.flatnonzero(columns)
 
     def _solve(self, matrix: Exacts, right: Exacts) -> tuple[Exacts, int]:
-        solution = solve_integers(matrix, right) if len(right) else (right, 1)
+        if not len(right):
+            return right, 1
+        solution = None
+        if len(right) ** 3 * _typical_bits(matrix) > _LONGEST_SOLVE:
+            solution = solve_by_lifting(matrix, right, self.stop)
+        if solution is None and not self.stop():
+            solution = solve_integers(matrix, right)
         if self.stop():
             raise Stopped
         if solution is None:
@@ -100,12 +113,8 @@ class Revised:
         return solution
 
 
-def product(matrix: Exacts, vector: Exacts) -> Exacts:
-    """`matrix @ vector` without the zeros, which cost as much as other terms beside long ints."""
-    rows, columns = matrix.nonzero()
-    total = np.zeros(len(matrix), dtype=object)
-    np.add.at(total, rows, matrix[rows, columns] * vector[columns])
-    return total
+def _typical_bits(matrix: Exacts) -> int:
+    return int(max(16, np.abs(matrix[:: len(matrix) // 4 + 1]).max().bit_length()))
 
 
 def _unit_vector(size: int, position: int) -> Exacts:

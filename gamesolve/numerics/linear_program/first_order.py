@@ -1,79 +1,101 @@
 """Locate the optimum of a large program roughly, by products with its matrix alone.
 
 This is the primal-dual hybrid gradient method with reflection, Halpern's anchor and restarts
-(Lu and Yang, 2024).
+(Lu and Yang, 2024). Between restarts only the likely rows and columns move: their part of the
+matrix has a far smaller norm than the whole, which allows longer steps.
 """
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Floats, Stop
+from gamesolve.numerics.arrays import Bools, Floats, Stop
 from gamesolve.numerics.linear_program.program import Basis, ImplicitProgram, largest
 
-_POWER_STEPS = 20
-_STEPS_BETWEEN_CHECKS = 50
+_PROBES = 8
+_POWER_STEPS = 12
+_SHORTEST_RUN = 50
+_LONGEST_RUN = 400
 _MOST_STEPS = 20_000
-_STEPS_PER_COLUMN = 4
-_SPARE = 0.3
+_STEPS_PER_COLUMN = 3
+_SPARE = 0.2
 
 
-class FirstOrder:
-    def __init__(self, program: ImplicitProgram) -> None:
-        self.program = program
-        self.width = len(program.costs)
-        # Values and duals share one vector. These bounds say which may be negative or positive.
-        self.lowest = np.append(np.zeros(self.width), np.where(program.equalities, -np.inf, 0))
-        self.point = np.zeros(len(self.lowest))
-        self.weight = float(np.linalg.norm(program.costs)) + 1
+def locate_optimum(program: ImplicitProgram, stop: Stop) -> Basis:
+    """The rows and columns that an optimum is likely to need."""
+    search, taken = _Search(program, stop), 0
+    while not stop():
+        count = min(max(_SHORTEST_RUN, taken // 3), _LONGEST_RUN)
+        search.run(count)
+        search.choose_moving()
+        taken += count
+        if taken >= min(_MOST_STEPS, 200 + _STEPS_PER_COLUMN * np.count_nonzero(search.values)):
+            break
+    return Basis(np.flatnonzero(search.rows), np.flatnonzero(search.columns))
 
-    def locate(self, stop: Stop) -> tuple[Basis, Basis]:
-        """The rows and columns that an optimum is likely to need, and a guess at its basis."""
-        step, taken = 0.95 / self._norm(stop), 0
-        while not stop():
-            taken += self._run(step, max(_STEPS_BETWEEN_CHECKS, taken // 3), stop)
-            used = np.count_nonzero(self.point[: self.width])
-            if taken >= min(_MOST_STEPS, 200 + _STEPS_PER_COLUMN * used):
-                break
+
+class _Search:
+    def __init__(self, program: ImplicitProgram, stop: Stop) -> None:
+        self.program, self.stop = program, stop
+        self.values, self.duals = np.zeros(len(program.costs)), np.zeros(len(program.limits))
+        self.rows, self.columns = np.ones(len(self.duals), dtype=bool), program.allowed
+        self.lowest_duals = np.where(program.equalities, -np.inf, 0)
+        self.random = np.random.default_rng(0)
+        squares = np.zeros(len(self.duals))
+        for _ in range(_PROBES):
+            if not stop():
+                squares += program.row_values(self._probe()) ** 2 / _PROBES
+        typical = np.median(squares[squares > 0]) if squares.any() else 1.0
+        self.row_steps = typical / np.maximum(squares, typical)
+        self.balance = float(np.linalg.norm(program.costs)) + 1
+
+    def run(self, count: int) -> None:
+        """Take `count` steps from a new anchor, then balance the primal and dual step lengths."""
+        program, step = self.program, 0.9 / self._norm()
+        primal_steps = step / self.balance * self.columns
+        dual_steps = step * self.balance * self.row_steps * self.rows
+        values, duals = first_values, first_duals = self.values, self.duals
+        for taken in range(count):
+            if self.stop():
+                return
+            profits = program.costs - program.column_prices(duals)
+            self.values = np.maximum(values + primal_steps * profits, 0)
+            reflected = 2 * self.values - values
+            excess = program.row_values(reflected) - program.limits
+            self.duals = np.maximum(duals + dual_steps * excess, self.lowest_duals)
+            share = (taken + 1) / (taken + 2)
+            values = first_values + share * (reflected - first_values)
+            duals = first_duals + share * (2 * self.duals - duals - first_duals)
+        primal = np.linalg.norm(self.values - first_values)
+        dual = np.linalg.norm((self.duals - first_duals) / np.sqrt(self.row_steps))
+        if primal > 1e-12 and dual > 1e-12:
+            self.balance = float(np.sqrt(self.balance * dual / primal))
+
+    def choose_moving(self) -> None:
         program = self.program
-        values, duals = self.point[: self.width], self.point[self.width :]
-        columns, rows = np.flatnonzero(values), np.flatnonzero(duals)
-        profits = np.where(program.allowed, program.costs - program.column_prices(duals), -np.inf)
-        excess = program.row_values(values) - program.limits
-        excess[excess == 0] = -np.inf  # rows that only unused columns touch
-        profits[columns], excess[rows] = -np.inf, -np.inf
-        spare = int(_SPARE * len(columns)) + 1
-        likely = Basis(
-            np.append(rows, largest(excess, spare, -np.inf)),
-            np.append(columns, largest(profits, spare, -np.inf)),
-        )
-        return likely, Basis(rows, columns)
+        profits = program.costs - program.column_prices(self.duals)
+        self.columns = _likely(self.values, np.where(program.allowed, profits, -np.inf))
+        excess = program.row_values(self.values) - program.limits
+        # A row that only unused columns touch is tight, and says nothing.
+        self.rows = _likely(self.duals, np.where(excess == 0, -np.inf, excess))
+        self.rows[program.core.rows] = self.columns[program.core.columns] = True
 
-    def _norm(self, stop: Stop) -> float:
-        vector, norm = np.random.default_rng(0).random(self.width), 1.0
+    def _probe(self) -> Floats:
+        return self.random.standard_normal(len(self.values)) * self.columns
+
+    def _norm(self) -> float:
+        """The norm of the moving part of the scaled matrix, by the power method."""
+        vector, norm = self._probe(), 1.0
         for _ in range(_POWER_STEPS):
-            if stop():
+            if self.stop():
                 break
-            vector = self.program.column_prices(self.program.row_values(vector / norm))
-            norm = float(np.linalg.norm(vector))
+            image = self.program.row_values(vector / norm) * self.row_steps * self.rows
+            vector = self.program.column_prices(image) * self.columns
+            norm = float(np.linalg.norm(vector)) or 1.0
         return float(np.sqrt(norm))
 
-    def _run(self, step: float, count: int, stop: Stop) -> int:
-        """Take `count` steps from a new anchor, then balance the primal and dual step lengths."""
-        program, width = self.program, self.width
-        anchor, point, after = self.point, self.point.copy(), self.point.copy()
-        primal_step, dual_step = step / self.weight * program.allowed, step * self.weight
-        for taken in range(count):
-            if stop():
-                break
-            profits = program.costs - program.column_prices(point[width:])
-            np.maximum(point[:width] + primal_step * profits, 0, out=after[:width])
-            excess = program.row_values(2 * after[:width] - point[:width]) - program.limits
-            np.maximum(point[width:] + dual_step * excess, self.lowest[width:], out=after[width:])
-            point = anchor + (taken + 1) / (taken + 2) * (2 * after - point - anchor)
-        self.point = after
-        self._balance(after - anchor)
-        return count
 
-    def _balance(self, move: Floats) -> None:
-        primal, dual = np.linalg.norm(move[: self.width]), np.linalg.norm(move[self.width :])
-        if primal > 1e-12 and dual > 1e-12:
-            self.weight = float(np.sqrt(self.weight * dual / primal))
+def _likely(current: Floats, urges: Floats) -> Bools:
+    """The variables that are in use or want to be, and the nearest of the rest."""
+    likely: Bools = (current != 0) | (urges > 0)
+    spare = int(_SPARE * np.count_nonzero(likely)) + 8
+    likely[largest(np.where(likely, -np.inf, urges), spare, -np.inf)] = True
+    return likely

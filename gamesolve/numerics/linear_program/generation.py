@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gamesolve.numerics.arrays import Floats, Ints, Stop
-from gamesolve.numerics.linear_program.first_order import FirstOrder
+from gamesolve.numerics.linear_program.first_order import locate_optimum
 from gamesolve.numerics.linear_program.highs import LARGEST_ENTRY, Model
 from gamesolve.numerics.linear_program.program import (
     NOTHING,
@@ -45,11 +45,11 @@ def maximise_in_floats(
     vertex = _Part(program, Basis(NOTHING, best), None, stop).grow(watch, patience)
     if vertex.status == "optimal" or stop():
         return vertex
-    likely, guess = FirstOrder(program).locate(stop)
+    likely = locate_optimum(program, stop)
     if stop():
         return vertex
     seed = Basis(likely.rows, np.union1d(likely.columns, best))
-    return _Part(program, seed, guess, stop).grow(watch, math.inf)
+    return _Part(program, seed, None, stop).grow(watch, math.inf)
 
 
 class _Part:
@@ -75,10 +75,10 @@ class _Part:
         while True:
             solution = self.model.maximise()
             excess, profits = self._objections(solution)
-            count = max(_FEWEST_ADDED, len(solution.basis.rows) // 2)
+            count = max(_FEWEST_ADDED, len(solution.basis.rows))
             vertex = self._vertex(solution, profits)
             excess[self.rows], profits[self.columns] = 0, 0
-            rows, columns = largest(excess, count, TOLERANCE), largest(profits, count, TOLERANCE)
+            rows, columns = self._varied_rows(excess, count), largest(profits, count, TOLERANCE)
             shape = len(self.rows), len(self.columns)
             watch(Round(False, shape, solution.pivots, vertex, rows, columns))
             complete = not len(rows) and not len(columns)
@@ -91,6 +91,15 @@ class _Part:
                 self.penalty *= 100
                 self.model.set_cost(0, -self.penalty)
             self._add(rows, columns)
+
+    def _varied_rows(self, excess: Floats, count: int) -> Ints:
+        """The most broken row of each group, then the second of each, and so on."""
+        broken = np.flatnonzero(excess > TOLERANCE)
+        groups = self.program.row_groups(broken)
+        order = np.lexsort((-excess[broken], groups))
+        broken, groups = broken[order], groups[order]
+        ranks = np.arange(len(broken)) - np.searchsorted(groups, groups)
+        return broken[np.lexsort((-excess[broken], ranks))[:count]]
 
     def _block(self, rows: Ints) -> Floats:
         relaxation = self.program.equalities[rows] - 1.0

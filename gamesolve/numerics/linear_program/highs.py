@@ -10,13 +10,14 @@ from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solu
 # HiGHS refuses entries of 1e15 and loses its way well before. Larger ones are cut to this size.
 LARGEST_ENTRY = 1e9
 
+_PIVOTS_PER_VARIABLE = 8
 _OPTIONS = {
     "output_flag": False,
     "presolve": "off",
-    "solver": "simplex",
     "primal_feasibility_tolerance": 1e-10,
     "dual_feasibility_tolerance": 1e-10,
     "small_matrix_value": 1e-12,
+    "ipm_iteration_limit": 200,
 }
 _STATUSES: dict[str, Status] = {
     "kOptimal": "optimal",
@@ -35,7 +36,8 @@ class Model:
         self._highs = highspy.Highs()
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
-        self._highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(stop()))
+        for callback in (self._highs.cbSimplexInterrupt, self._highs.cbIpmInterrupt):
+            callback.subscribe(lambda event: event.interrupt(stop()))
         self.add_columns(program.costs, program.matrix[:0])
         self.add_rows(program.matrix, program.limits, program.equalities)
 
@@ -72,7 +74,11 @@ class Model:
 
         highs = self._highs
         highs.changeObjectiveSense(ObjSense.kMaximize)
-        highs.run()
+        pivots = self._run("simplex")
+        if highs.getModelStatus().name not in _STATUSES:
+            # On a degenerate program the simplex method can stall; an interior point cannot.
+            highs.clearSolver()
+            pivots += self._run("ipm")
         solution, basis = highs.getSolution(), highs.getBasis()
         basic = int(HighsBasisStatus.kBasic)
         return Solution(
@@ -83,8 +89,16 @@ class Model:
                 np.flatnonzero(_codes(basis.row_status) != basic),
                 np.flatnonzero(_codes(basis.col_status) == basic),
             ),
-            max(0, highs.getInfoValue("simplex_iteration_count")[1]),
+            pivots,
         )
+
+    def _run(self, solver: str) -> int:
+        highs = self._highs
+        size = highs.getNumRow() + highs.getNumCol()
+        highs.setOptionValue("solver", solver)
+        highs.setOptionValue("simplex_iteration_limit", _PIVOTS_PER_VARIABLE * (size + 100))
+        highs.run()
+        return max(0, int(highs.getInfo().simplex_iteration_count))
 
 
 def _cut(values: Floats) -> Floats:

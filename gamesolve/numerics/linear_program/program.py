@@ -41,6 +41,7 @@ class Solution:
 
     At an optimum, `duals @ matrix >= costs` and `duals @ limits == costs @ values`. An exact
     solver proves infeasibility by duals with `duals @ matrix >= 0` and `duals @ limits < 0`.
+    Exact duals are still to be divided by `dual_denominator`: reducing long fractions is slow.
     """
 
     status: Status
@@ -48,6 +49,7 @@ class Solution:
     duals: Array
     basis: Basis
     pivots: int
+    dual_denominator: int = 1
 
 
 class ImplicitProgram(Protocol):
@@ -79,6 +81,9 @@ class ImplicitProgram(Protocol):
     def exact_part(self, rows: Ints, columns: Ints) -> LinearProgram: ...
 
     def row_units(self, rows: Ints) -> Exacts: ...
+
+    def row_groups(self, rows: Ints) -> Ints:
+        """A number that similar rows share. Satisfying one tends to satisfy its group."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from gamesolve.numerics.linear_program.dictionaries import (
     Tabulated,
 )
 from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solution, Status
-from gamesolve.numerics.rationals import as_fractions, over_common_denominator
+from gamesolve.numerics.rationals import over_common_denominator
 
 _LARGEST_TABULATED = 10_000
 
@@ -67,7 +67,7 @@ class _Simplex:
         self.width = self.objective - len(equalities)
         self.fixed = np.concatenate([np.zeros(self.width, dtype=bool), equalities, [False]])
         self.values, self.denominator = np.zeros(self.objective + 1, dtype=object), 1
-        self.duals = np.zeros(len(equalities), dtype=object)
+        self.duals, self.dual_denominator = np.zeros(len(equalities), dtype=object), 1
         self.pivots = 0
 
     def solve(self) -> Solution:
@@ -83,8 +83,13 @@ class _Simplex:
         basis = Basis(
             np.flatnonzero(~is_basic[self.width :]), np.flatnonzero(is_basic[: self.width])
         )
-        values = as_fractions(self.values[: self.width], self.denominator)
-        return Solution(status, values, self.duals, basis, self.pivots)
+        values = np.zeros(self.width, dtype=object)
+        for column in basis.columns:
+            if self.stop():  # long fractions take a while to reduce
+                status = "stopped"
+                break
+            values[column] = Fraction(self.values[column], self.denominator)
+        return Solution(status, values, self.duals, basis, self.pivots, self.dual_denominator)
 
     def _infeasible(self) -> Bools:
         wrong: Bools = (self.values < 0) | (self.fixed & (self.values != 0))
@@ -138,4 +143,4 @@ class _Simplex:
     def _read_duals(self, target: int, sign: int, row: Exacts, denominator: int) -> None:
         row[target] = denominator
         scales = self.multipliers[:-1] / self.multipliers[-1]
-        self.duals = as_fractions(sign * row[self.width : -1], denominator) * scales
+        self.duals, self.dual_denominator = sign * row[self.width : -1] * scales, denominator

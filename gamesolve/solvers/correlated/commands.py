@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.options import Exact
 from gamesolve.model.points import Concept
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
+from gamesolve.numerics.entropy import entropy
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.correlated.optimum import optimise
 from gamesolve.solvers.correlated.program import Aim
+from gamesolve.solvers.correlated.spread import most_spread_out
 from gamesolve.solvers.objectives import PAYOFF_KINDS, Goal, ObjectiveOrEntropy, parse_objective
 
 
@@ -42,8 +45,15 @@ def cce(
 
 
 def _solve(game: Game, run: Run, concept: Concept, objective: str, exact: bool | None) -> Result:
-    goal = parse_objective(objective, game, PAYOFF_KINDS)
-    optimum = optimise(game, run, concept, _aims(goal, len(game.players)), exact)
+    goal = parse_objective(objective, game, (*PAYOFF_KINDS, "entropy"))
+    if goal.kind != "entropy":
+        optimum = optimise(game, run, concept, _aims(goal, len(game.players)), exact)
+    elif exact:
+        raise NotApplicable(
+            "the probabilities of maximum entropy are irrational in general", "Leave out --exact"
+        )
+    else:
+        optimum = most_spread_out(game, run, concept)
     result = conclude(
         game,
         run,
@@ -54,7 +64,10 @@ def _solve(game: Game, run: Run, concept: Concept, objective: str, exact: bool |
         stats=optimum.stats,
     )
     found = result.equilibria[0]
-    value = goal.value(game, (found.exact or found).payoffs)
+    if goal.kind == "entropy":
+        value = entropy(optimum.point.probabilities)
+    else:
+        value = goal.value(game, (found.exact or found).payoffs)
     note = goal.note(game, value, optimal=result.status == "solved")
     return replace(result, details=goal.details(value), notes=(note,))
 

@@ -85,6 +85,11 @@ class Incentives:
     def owners(self, rows: Ints) -> Ints:
         return np.searchsorted(self.starts, rows, side="right") - 1
 
+    def first_alike(self, rows: Ints) -> Ints:
+        """The first row of the same player and, in a CE, the same recommendation."""
+        owners = self.owners(rows)
+        return rows - (rows - self.starts[owners]) % np.array(self.game.shape)[owners]
+
     def row_values(self, values: Floats, columns: Ints | None = None) -> Floats:
         """What each deviation gains under a distribution over all cells, or over `columns`."""
         gains = []

@@ -10,17 +10,18 @@ from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept, Joint
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import is_exact
+from gamesolve.numerics.arrays import Array, is_exact
 from gamesolve.numerics.linear_program.certificate import prove_optimum
 from gamesolve.numerics.linear_program.generation import maximise_in_floats
 from gamesolve.numerics.linear_program.program import Basis, Round, Vertex
-from gamesolve.solvers.conclusion import LARGEST_EXACT_SUPPORT
 from gamesolve.solvers.correlated.incentives import Incentives
 from gamesolve.solvers.correlated.program import Aim, EquilibriumProgram
 from gamesolve.solvers.correlated.tracing import record_round
+from gamesolve.solvers.zero_sum.lp import lp
 
-# By default, an answer on this few cells is exact however many actions it uses.
+# By default, an answer is exact if it uses this few cells, or this few actions of each player.
 FEW_CELLS = 150
+FEW_ACTIONS = 50
 # Up to this many entries, exact pivoting is done before HiGHS would be imported.
 _TINY_PROGRAM = 400
 # Beside entries this much larger than the ordinary ones, floats cannot tell what is optimal.
@@ -44,6 +45,10 @@ def optimise(
     An aim is a weight on each player's payoff (a cost counts as a negative payoff), or None for
     the payoff of the worst-off player. `exact` is as in --exact and --float.
     """
+    if len(game.shape) == 2 and game.payoffs[0].size > FEW_CELLS and game.is_constant_sum:
+        optimum = _minimax_play(game, run, exact)
+        if run.stopped or not exact or is_exact(optimum.point.probabilities):
+            return optimum
     search = _Search(Incentives(game, concept), run, aims)
     optimum = search.optimum(exact)
     if optimum.proven and not is_exact(optimum.point.probabilities):
@@ -51,6 +56,20 @@ def optimise(
             return optimum
         optimum = search.optimum(exact=True)
     return optimum
+
+
+def _minimax_play(game: Game, run: Run, exact: bool | None) -> Optimum:
+    """In a constant-sum game every equilibrium pays the value, so a Nash equilibrium is optimal."""
+    result = lp(game, run, exact=exact)
+    found = result.equilibria[0]
+    point = independent_play(*(found.exact or found).strategies)
+    return Optimum(point, result.status == "solved", dict(result.stats))
+
+
+def independent_play(first: Array, second: Array) -> Joint:
+    rows, columns = first.nonzero()[0], second.nonzero()[0]
+    cells = np.column_stack([rows.repeat(len(columns)), np.tile(columns, len(rows))])
+    return Joint(cells, np.outer(first[rows], second[columns]).ravel())
 
 
 class _Search:
@@ -100,7 +119,7 @@ class _Search:
 
 def _is_small(point: Joint) -> bool:
     widest = max(len(np.unique(actions)) for actions in point.cells.T)
-    return len(point.cells) <= FEW_CELLS or widest <= LARGEST_EXACT_SUPPORT
+    return len(point.cells) <= FEW_CELLS or widest <= FEW_ACTIONS
 
 
 def _is_unique(program: EquilibriumProgram, vertex: Vertex) -> bool:

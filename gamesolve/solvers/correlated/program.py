@@ -144,6 +144,12 @@ class EquilibriumProgram:
         units: Exacts = self.units[self.incentives.owners(rows) + extra]
         return units
 
+    def row_groups(self, rows: Ints) -> Ints:
+        deviations = rows < self.total_row
+        groups = rows.copy()
+        groups[deviations] = self.incentives.first_alike(rows[deviations])
+        return groups
+
     def point(self, vertex: Vertex) -> Joint:
         """The vertex as a distribution. One that a limit cut short may need mending to be one."""
         exact = is_exact(vertex.values) and vertex.status == "optimal"
