@@ -1,0 +1,61 @@
+"""The moves of best-response dynamics, and where they ended."""
+
+from importlib import import_module
+
+from gamesolve.model.dynamics import Dynamics
+from gamesolve.output import text
+from gamesolve.output.blocks import Block, Cell, Paragraph, Table
+from gamesolve.output.listings import ends, gap_row
+
+
+def describe(report: Dynamics) -> list[Block]:
+    state = import_module(f"gamesolve.output.views.{report.state_view}").describe(report)
+    blocks: list[Block] = [_moves(report)] if report.moves else []
+    blocks += [block for block in state if isinstance(block, Table)]
+    return [*blocks, Paragraph(" ".join([_ending(report), *_remarks(report)]))]
+
+
+def _moves(report: Dynamics) -> Table:
+    header = ["Step", "Player", "From", "To", "Gain"]
+    header += ["Potential"] * (report.first_potential is not None)
+    rows: list[list[Cell]] = []
+    for index in ends(len(report.moves)):
+        if index is None:
+            rows.append(gap_row(header))
+            continue
+        move = report.moves[index]
+        numbers = [text.number(n) for n in (move.gain, move.potential) if n is not None]
+        rows.append([f"{index + 1:,}", move.player, move.before, move.after, *numbers])
+    if report.steps > len(report.moves):
+        rows.append(gap_row(header))
+    return Table(header, rows, numeric=(0, *range(4, len(header))))
+
+
+def _ending(report: Dynamics) -> str:
+    moves = text.count(report.steps, "move")
+    if report.ending == "equilibrium":
+        how = "Exact and verified." if report.equilibria[0].exact else "Verified."
+        if not report.steps:
+            return f"The start is a pure Nash equilibrium. {how}"
+        return f"Reached a pure Nash equilibrium after {moves}. {how}"
+    if report.ending == "epsilon-equilibrium":
+        return f"Reached an epsilon-equilibrium after {moves}: no gain is large enough to move for."
+    if report.cycle_length:
+        first = report.steps - report.cycle_length + 1
+        return (
+            f"A cycle: steps {first:,} to {report.steps:,} return to the profile that they left, "
+            "so the dynamics never settle."
+        )
+    why = "Interrupted" if report.stopped == "interrupted" else f"Stopped at the {report.stopped}"
+    return f"{why} after {moves}, before an equilibrium."
+
+
+def _remarks(report: Dynamics) -> list[str]:
+    remarks = []
+    if report.steps and report.first_potential is not None and report.last_potential is not None:
+        first, last = text.number(report.first_potential), text.number(report.last_potential)
+        remarks.append(f"The potential went from {first} to {last}.")
+    if None in ends(len(report.moves)):
+        which = "every move" if report.steps == len(report.moves) else f"{len(report.moves):,}"
+        remarks.append(f"--json lists {which}.")
+    return remarks
