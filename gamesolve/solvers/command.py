@@ -59,7 +59,7 @@ class Command:
     group: str  # the question that it answers, as a heading in --help
     tol: float | None = 1e-9  # the default; None where the command has no tolerance
     form: str = "normal"  # another form of game may register the same name
-    history: bool = False  # whether its results carry checkpoints, for --history
+    extras: tuple[str, ...] = ()  # the options of `save_extras` that it offers, such as "history"
 
     @cached_property
     def function(self) -> Callable[..., Report]:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from gamesolve.formats.atomic import write_atomically
 from gamesolve.model.options import Option
+from gamesolve.model.reduction import Reduction
 from gamesolve.model.report import Report
 from gamesolve.model.result import Result
 from gamesolve.output.csv_text import as_csv, history_rows
@@ -19,11 +20,19 @@ def save_extras(
         str | None,
         Option("Write the gap and the strategies at log-spaced rounds.", metavar="FILE.csv"),
     ] = None,
+    reduced: Annotated[
+        str | None,
+        Option("Write the game that is left, in the format of the extension.", metavar="FILE"),
+    ] = None,
 ) -> None:
     if history and isinstance(report, Result):
         write_atomically(history, as_csv(history_rows(report)), inputs)
+    if reduced and isinstance(report, Reduction):
+        from gamesolve.formats.writing import save
+
+        save(report.reduced, reduced, inputs=inputs)
 
 
 def extra_parameters(variants: Sequence[Command]) -> dict[str, Parameter]:
-    offered = {"history": any(variant.history for variant in variants)}
-    return {name: p for name, p in parameters_of(save_extras).items() if offered[name]}
+    offered = {name for variant in variants for name in variant.extras}
+    return {name: p for name, p in parameters_of(save_extras).items() if name in offered}

@@ -5,7 +5,7 @@ from gamesolve.solvers.command import Command
 _GROUP = "Watch players learn"
 
 COMMANDS: tuple[Command, ...] = tuple(
-    Command(name, f"solvers.learning.{module}:{name}", _GROUP, tol=1e-3, history=True)
+    Command(name, f"solvers.learning.{module}:{name}", _GROUP, tol=1e-3, extras=("history",))
     for name, module in (
         ("fp", "fictitious"),
         ("mwu", "exponential"),
