@@ -27,6 +27,13 @@ class Polymatrix:
     def split(self, profile: Floats) -> list[Floats]:
         return [profile[own] for own in self.slices]
 
+    def normalised(self, weights: Floats) -> Floats:
+        return weights / np.add.reduceat(weights, self.starts)[self.owners]
+
+    def leaders(self, scores: Floats) -> Ints:
+        """Where each player's highest score stands in a flat vector; the first, in a tie."""
+        return np.lexsort((-scores, self.owners))[self.starts]
+
     def linearise(self, profile: Floats) -> tuple[Floats, Floats]:
         """The actions' values, and the matrix of d value[a] / d profile[b].
 

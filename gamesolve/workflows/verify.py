@@ -13,7 +13,8 @@ from gamesolve.workflows.commands import SHARED_PARAMETERS
 
 # By form of game and concept, a module with `judge_saved` and `judge_typed`.
 _JUDGES: dict[str, dict[Concept, str]] = {
-    "normal": dict.fromkeys(("nash", "ce", "cce"), "analysis.claims"),
+    "normal": dict.fromkeys(("nash", "ce", "cce"), "analysis.claims")
+    | {"qre": "solvers.nash.qre_claims"},
 }
 
 

@@ -9,4 +9,5 @@ COMMANDS = (
     Command("support-enum", "solvers.nash.support_enum:support_enum", _GROUP),
     Command("lemke-howson", "solvers.nash.lemke_howson:lemke_howson", _GROUP),
     Command("pure", "solvers.nash.pure:pure", _GROUP),
+    Command("qre", "solvers.nash.qre:qre", _GROUP),
 )

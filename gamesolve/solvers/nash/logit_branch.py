@@ -1,0 +1,87 @@
+"""The principal branch of a game's logit equilibria, from lambda = 0."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamesolve.model.game import Game
+from gamesolve.model.run import Run
+from gamesolve.numerics.arrays import Floats
+from gamesolve.numerics.homotopy.follower import Care, Station
+from gamesolve.numerics.homotopy.logit import SATURATION, Logit
+from gamesolve.numerics.polymatrix import Polymatrix
+from gamesolve.solvers.nash.gains import scaled_gains
+
+# Where a singular point blocks the way, choices are biased at random by these amounts in turn.
+# Almost every bias gives a smooth curve, and a small one stays by the branch up to that point.
+_NUDGES = (0.0, 1e-6, 1e-4, 1e-3, 1e-2)
+_SMALLEST_RATE = 1e-100
+
+
+@dataclass(frozen=True)
+class BranchPoint:
+    lambda_: float
+    strategies: list[Floats]
+    event: str  # "turning point" or "bifurcation", if one was passed since the last point
+
+
+class Branch:
+    """Follows the branch, and keeps the `points` passed. Lambda is in the game's own units."""
+
+    def __init__(self, game: Game, run: Run, max_iterations: int | None) -> None:
+        self.game, self.run, self.max_iterations = game, run, max_iterations
+        self.points: list[BranchPoint] = []
+        self.steps = 0
+        self.nudge = 0.0
+        self.unit = max(game.scales)  # the curve's parameter is lambda times this
+        gains = Polymatrix(scaled_gains(game))
+        rates = np.maximum(np.array(game.scales) / self.unit, _SMALLEST_RATE)
+        self.logit = Logit(gains, rates[gains.owners], np.zeros(gains.size))
+
+    def attempts(self, lambda_: float = math.inf) -> Iterator[Iterator[Floats]]:
+        """The curve's points up to `lambda_`; and again with a nudge, for as long as asked."""
+        end = min(lambda_ * self.unit, 10 * SATURATION / float(self.logit.rates.min()))
+        for self.nudge in _NUDGES:
+            yield self._follow(end)
+            if self.should_stop():
+                return
+
+    def should_stop(self) -> bool:
+        if self.steps == self.max_iterations:
+            self.run.stopped = "iteration limit"
+        return self.run.should_stop() or self.run.stopped is not None
+
+    def strategies(self, point: Floats) -> list[Floats]:
+        return self.logit.game.split(self.logit.profile(point))
+
+    def _follow(self, end: float) -> Iterator[Floats]:
+        logit = self.logit
+        if self.nudge:
+            noise = np.random.default_rng(self.run.seed).normal(size=logit.game.size)
+            logit = Logit(logit.game, logit.rates, self.nudge * noise)
+        self.points, previous = [], None
+        for station in logit.curve(Care()).follow(logit.start(), end, self.should_stop):
+            self.steps += previous is not None
+            self._record(station.point, _event(previous or station, station))
+            previous = station
+            yield station.point
+
+    def _record(self, point: Floats, event: str) -> None:
+        lambda_, strategies = float(point[-1]) / self.unit, self.strategies(point)
+        self.points.append(BranchPoint(lambda_, strategies, event))
+        self.run.progress(f"step {self.steps:,}, lambda {lambda_:.4g}")
+        if self.run.tracing:
+            likeliest = [
+                f"{labels[strategy.argmax()]}: {strategy.max():.3f}"
+                for labels, strategy in zip(self.game.actions, strategies, strict=True)
+            ]
+            facts = {"lambda": lambda_, "each_player's_likeliest_action": likeliest}
+            self.run.step("branch", **facts, passed=event)
+
+
+def _event(previous: Station, station: Station) -> str:
+    if station.orientation != previous.orientation:
+        return "bifurcation"
+    return "turning point" if (station.tangent[-1] > 0) != (previous.tangent[-1] > 0) else ""
