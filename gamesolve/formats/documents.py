@@ -12,7 +12,7 @@ from gamesolve.model.game import AnyGame
 from gamesolve.model.limits import MAX_NESTING
 
 # `type` -> "module:function" in this package. It is called with the root node and a default name.
-FORMS: dict[str, str] = {}
+FORMS = {"congestion": "congestion:read_congestion", "stochastic": "stochastic:read_stochastic"}
 
 _JSON = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=tuple

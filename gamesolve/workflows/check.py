@@ -89,7 +89,7 @@ class Checker:
                 return Outcome(path, expected, "error", ("interrupted",))
             if self.update:
                 return self._rewrite(pair, saved, report)
-            found = Comparison(game, saved, report.to_dict(), self.tol).differences()
+            found = Comparison(report.game, saved, report.to_dict(), self.tol).differences()
             return Outcome(path, expected, "failed" if found else "passed", tuple(found))
         except InputError as error:
             error.file = error.file or expected

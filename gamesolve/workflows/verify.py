@@ -1,11 +1,11 @@
 """Judge a saved result or a typed profile against a game, whatever the game's form."""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args
 
 from gamesolve.formats.results import Saved
 from gamesolve.model.errors import InputError, suggestion
-from gamesolve.model.game import AnyGame
+from gamesolve.model.game import AnyGame, GameType
 from gamesolve.model.points import Concept
 from gamesolve.model.report import Report
 from gamesolve.model.verdict import Verdict
@@ -15,6 +15,8 @@ from gamesolve.workflows.commands import SHARED_PARAMETERS
 _JUDGES: dict[str, dict[Concept, str]] = {
     "normal": dict.fromkeys(("nash", "ce", "cce"), "analysis.claims")
     | {"qre": "solvers.nash.qre_claims"},
+    "congestion": {"nash": "solvers.congestion.claims"},
+    "stochastic": {"markov-perfect": "solvers.stochastic.claims"},
 }
 
 
@@ -28,6 +30,8 @@ def verify(
     if isinstance(claim, Report):
         claim = claim.to_dict()
     saved = claim if isinstance(claim, dict) else {}
+    if _is_of_normal_form(saved) or concept in ("ce", "cce"):
+        game = game.normal_form()
     judges = _JUDGES[game.form]
     concept = concept or saved.get("concept") or next(iter(judges))
     if not isinstance(concept, str) or concept not in judges:
@@ -48,6 +52,10 @@ def verify(
         concept=concept,
         judgements=tuple(judgements),
     )
+
+
+def _is_of_normal_form(saved: Saved) -> bool:
+    return saved.get("game", {}).get("type") in get_args(GameType)
 
 
 def recorded_tolerance(saved: Saved) -> float:
