@@ -31,8 +31,8 @@ def read_equilibria(output):
 
 
 def tied_game(random):
-    rows, columns = random.integers(1, 8, 2)
-    kind = random.integers(6)
+    rows, columns = random.integers(1, 8, 2) if random.integers(30) else random.integers(8, 11, 2)
+    kind = random.integers(7)
     payoffs = random.integers(0, random.choice([2, 3, 4, 10]), (2, rows, columns))
     if kind == 0:
         payoffs[1] = -payoffs[0]
@@ -44,6 +44,8 @@ def tied_game(random):
         ]
     elif kind == 3:  # near ties
         payoffs = payoffs * 10**13 + random.integers(0, 2, payoffs.shape)
+    elif kind == 4:  # exact in floats for the first few pivots only
+        payoffs = random.integers(0, 1000, 10)[payoffs]
     return payoffs
 
 

@@ -25,10 +25,19 @@ class Catalogue:
         # those on which it is not zero.
         self._continua: list[tuple[Leaf, list[int]]] = []
         self._continua_using = [[0] * polytopes.labels[1].stop for _ in (0, 1)]
+        self._last_cover = 0
 
     def covers(self, leaf: Leaf) -> bool:
         """Whether a continuum that is already recorded holds this leaf."""
-        return bool(self._continua) and bool(self._containing(leaf))
+        if not self._continua:
+            return False
+        # Leaves that follow one another tend to lie in the same continuum.
+        first, second = self._continua[self._last_cover][0]
+        if not (first & ~leaf[0] or second & ~leaf[1]):
+            return True
+        if containing := self._containing(leaf):
+            self._last_cover = containing.bit_length() - 1
+        return bool(containing)
 
     def add(self, faces: Faces) -> Iterator[Pair]:
         """Record a leaf, and yield its extreme equilibria that are new."""

@@ -14,9 +14,11 @@ if TYPE_CHECKING:
 
 # Sizes count pairs of supports of equal size. Up to 5x5, floats would save nothing.
 _TOO_SMALL_TO_SCREEN = math.comb(10, 5)
-# Up to 14x14, the exact search often ends before Numba would have been imported.
-_LARGEST_WITH_HEAD_START = math.comb(28, 14)
-_HEAD_START = 2_000_000
+# Up to 14x14, the exact search often ends before Numba would have been imported. A larger game
+# gets a shorter head start, in case it is an easy one.
+_LARGEST_WITH_LONG_START = math.comb(28, 14)
+_LONG_START = 2_000_000
+_SHORT_START = 300_000
 
 
 class Bound(Protocol):
@@ -96,7 +98,8 @@ class Engine:
 
         if self._exact.watcher and self._exact.watcher.is_listening():
             return False
-        if self.polytopes.size > _LARGEST_WITH_HEAD_START or self.meter.work > _HEAD_START:
+        is_small = self.polytopes.size <= _LARGEST_WITH_LONG_START
+        if self.meter.work >= (_LONG_START if is_small else _SHORT_START):
             return True
         if self.repeatable:
             return False

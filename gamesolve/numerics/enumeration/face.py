@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 from operator import mul
 
 from gamesolve.numerics.enumeration.meter import Meter
@@ -212,8 +213,11 @@ class Face:
         self.zeros |= 1 << self.basic.pop(row)
 
     def _drop_columns(self, labels: int) -> None:
-        nonbasic = self.nonbasic
-        for column in range(len(nonbasic) - 1, -1, -1):
-            if labels >> nonbasic[column] & 1:
-                self.zeros |= 1 << nonbasic.pop(column)
-                self.rows = [row[:column] + row[column + 1 :] for row in self.rows]
+        kept = [not labels >> label & 1 for label in self.nonbasic]
+        if not all(kept):
+            for label, stays in zip(self.nonbasic, kept, strict=True):
+                if not stays:
+                    self.zeros |= 1 << label
+            self.nonbasic = list(compress(self.nonbasic, kept))
+            kept.append(True)
+            self.rows = [list(compress(row, kept)) for row in self.rows]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gamesolve.numerics.arrays import never
 
-# A unit of work is one exact table entry updated, which takes about 150 ns.
+# A unit of work is one exact table entry updated, which takes about 100 ns.
 _WORK_BETWEEN_POLLS = 20_000
 
 

@@ -74,6 +74,11 @@ class Polytopes:
         used, unused = subtree
         return unused & first | used & second, unused & second | used & first
 
+    def supports(self, faces: Faces) -> Subtree:
+        """The actions that have weight somewhere on the faces, and those that have none."""
+        unused = faces[0].zeros & self.own[0] | faces[1].zeros & self.own[1]
+        return Subtree(self.every_label ^ unused, unused)
+
     def face(self, side: int, zeros: int, meter: Meter) -> Face | None:
         """The face on which the given variables are zero, or None if it is empty."""
         unused, start = zeros & self.own[side], self.labels[side].start

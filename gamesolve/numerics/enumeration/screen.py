@@ -14,7 +14,7 @@ from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Cut, Leaf, Polytopes, Subtree
 from gamesolve.numerics.enumeration.screen_kernel import DEPTH, Path, screen_nodes
 
-# Larger payoffs would not stay exact for long, so they are rescaled to [1, 2].
+# Larger payoffs would not stay exact for long, so they are rescaled.
 _LARGEST_WHOLE_PAYOFF = 1024
 _CELLS_PER_SLICE = 4_000_000
 _REPORTS_PER_SLICE = 2048
@@ -43,7 +43,7 @@ class Screen:
         self.polytopes, self.meter, self.sign = polytopes, meter, sign
         self.advance_nodes = screen_nodes.for_work(math.inf)
         count = polytopes.labels[1].stop
-        self._stacks = (_new_stack(polytopes, 0), _new_stack(polytopes, 1))
+        self._stacks = (_new_stack(polytopes, 0, sign != 0), _new_stack(polytopes, 1, sign != 0))
         self._root = EVERYTHING
         self._path = Path(np.full(3, -1), np.zeros(count, np.int64), np.zeros(count, np.bool_))
         self._scratch = np.zeros((2, count))
@@ -119,11 +119,22 @@ def _stretch(top: int) -> int:
     return 1 if top <= _LARGEST_WHOLE_PAYOFF else top - 1
 
 
-def _new_stack(polytopes: Polytopes, side: int) -> FaceStack:
-    stretch = _stretch(polytopes.tops[side])
-    limits = np.array(
-        [[(e - 1 + stretch) / stretch for e in row] for row in polytopes.limits[side]]
-    )
+def _float_limits(polytopes: Polytopes, side: int, keep_payoffs: bool) -> Floats:
+    """Each entry is one division of whole numbers, so it is correctly rounded."""
+    limits, stretch = polytopes.limits[side], _stretch(polytopes.tops[side])
+    if keep_payoffs or stretch == 1:
+        return np.array([[(entry - 1 + stretch) / stretch for entry in row] for row in limits])
+    # Moving and scaling the payoffs against one action changes no face's labels, and keeps digits.
+    columns = []
+    for column in zip(*limits, strict=True):
+        least = min(column)
+        width = max(column) - least or 1
+        columns.append([(width + 4 * (entry - least)) / width for entry in column])
+    return np.ascontiguousarray(np.transpose(columns))
+
+
+def _new_stack(polytopes: Polytopes, side: int, keep_payoffs: bool) -> FaceStack:
+    limits = _float_limits(polytopes, side, keep_payoffs)
     slacks, weights = limits.shape
     slots = weights + 2
     return FaceStack(

@@ -57,7 +57,8 @@ class ExactSearch:
             faces = faces and self._propagated(subtree, faces)
             outcome = self._outcome(faces)
             if self.watcher:
-                self.watcher.see(subtree, outcome)
+                solved = faces and outcome == "leaf" and polytopes.supports(faces)
+                self.watcher.see(solved or subtree, outcome)
             if faces and outcome == "leaf":
                 yield faces
             stack.pop()
@@ -96,6 +97,8 @@ class ExactSearch:
         """Make the choices that are forced: a label never zero on one side is zero on the other."""
         allows, used = self.polytopes.allows, subtree.used
         while allows(0, faces[0], used) and allows(1, faces[1], used):
+            if faces[0].zeros | faces[1].zeros == self.polytopes.every_label:
+                return faces
             side, forced = 1, faces[0].never_zero() & ~faces[1].zeros
             if not forced:
                 side, forced = 0, faces[1].never_zero() & ~faces[0].zeros

@@ -36,21 +36,22 @@ def vertices(face: Face, labels: range) -> list[Weights]:
         for axis in range(dimension + 1)
     ]
     # Rows through the vertex go first, which keeps the cones between small.
-    rows = sorted(range(len(face.rows)), key=lambda row: face.rows[row][-1])
-    for constraint, row in enumerate(rows, dimension + 1):
-        rays = _cut(rays, row, constraint, dimension, face.meter)
+    rows = sorted((row[-1], r) for r, row in enumerate(face.rows) if min(row) < 0)
+    constraint = dimension + 1
+    for _, row in rows:
+        face.meter.spend(10 + len(rays))
+        if any(values[row] < 0 for values, _ in rays):
+            rays = _cut(rays, row, constraint, dimension, face.meter)
+            constraint += 1
     return [_weights(values, order, labels) for values, _ in rays]
 
 
 def _cut(rays: list[Ray], row: int, constraint: int, dimension: int, meter: Meter) -> list[Ray]:
     """The extreme rays of the part of the cone in which variable `row` is not negative."""
-    meter.spend(10 + 2 * len(rays))
     bit = 1 << constraint
     inside = [ray for ray in rays if ray[0][row] > 0]
     outside = [ray for ray in rays if ray[0][row] < 0]
     kept = inside + [(values, tight | bit) for values, tight in rays if not values[row]]
-    if not outside:
-        return kept
     rays_on = [0] * constraint
     for index, (_, tight) in enumerate(rays):
         meter.spend(2 * dimension)

@@ -10,15 +10,16 @@ from gamesolve.model.options import Exact, MaxIterations, Option
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.enumeration.polytopes import Polytopes
-from gamesolve.solvers.nash.support_enum import list_equilibria, require_two_players
+from gamesolve.solvers.nash.support_enum import list_equilibria, polytopes_of, require_two_players
 from gamesolve.solvers.objectives import Objective, parse_objective
 
 # Listing is tried up to 20x20, or other shapes with no more pairs of supports. A constant-sum
-# game needs no search, so only the limit on cells applies to it.
+# game needs no search, so it may be larger if its payoffs have few digits.
 _MOST_SUPPORT_PAIRS = math.comb(40, 20)
 _MOST_CELLS = 1_600
+_FEW_DIGITS = 10**9
 # About a second and a half, in the units of the search's meter.
-_BUDGET = 10_000_000
+_BUDGET = 15_000_000
 
 
 def nash(
@@ -59,7 +60,7 @@ def nash(
         return _credited(choose(game, run, wish, exact, max_iterations), "support-enum")
     if one:
         return _find_one(game, run, exact, max_iterations)
-    if polytopes := Polytopes(game.integers[0]) if all else _if_small(game):
+    if polytopes := polytopes_of(game) if all else _if_small(game):
         budget = math.inf if all else _BUDGET
         result = list_equilibria(game, run, polytopes, exact, max_iterations, budget=budget)
         if result.complete or run.stopped:
@@ -74,8 +75,10 @@ def _if_small(game: Game) -> Polytopes | None:
     rows, columns = game.shape
     if rows * columns > _MOST_CELLS:
         return None
-    polytopes = Polytopes(game.integers[0])
-    return polytopes if polytopes.size <= _MOST_SUPPORT_PAIRS or polytopes.are_opposed() else None
+    polytopes = polytopes_of(game)
+    if polytopes.size <= _MOST_SUPPORT_PAIRS:
+        return polytopes
+    return polytopes if max(polytopes.tops) <= _FEW_DIGITS and polytopes.are_opposed() else None
 
 
 def _find_one(game: Game, run: Run, exact: bool | None, max_iterations: int | None) -> Result:

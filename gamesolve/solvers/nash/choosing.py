@@ -18,7 +18,7 @@ from gamesolve.numerics.enumeration.optimum import Candidate, Optimum
 from gamesolve.numerics.enumeration.polytopes import Polytopes, Subtree
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.search_log import SearchLog
-from gamesolve.solvers.nash.support_enum import list_equilibria
+from gamesolve.solvers.nash.support_enum import list_equilibria, polytopes_of
 from gamesolve.solvers.objectives import Goal
 
 
@@ -40,7 +40,7 @@ def parse_conditions(game: Game, require: Sequence[str], forbid: Sequence[str]) 
 def choose(
     game: Game, run: Run, wish: Wish, exact: bool | None, max_iterations: int | None
 ) -> Result:
-    polytopes = Polytopes(game.integers[0])
+    polytopes = polytopes_of(game)
     result = None
     if wish.list_all:
         result = list_equilibria(game, run, polytopes, exact, max_iterations, within=wish.actions)

@@ -23,6 +23,9 @@ from gamesolve.numerics.enumeration.vertices import Weights
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.search_log import SearchLog
 
+MOST_ACTIONS = 10_000
+MOST_CELLS = 250_000
+
 _WORK_TO_VERIFY = 1_000
 _ZERO = Fraction(0)
 
@@ -38,7 +41,7 @@ def support_enum(
     $ gamesolve support-enum games/bach-stravinsky.yaml
     """
     require_two_players(game)
-    return list_equilibria(game, run, Polytopes(game.integers[0]), exact, max_iterations)
+    return list_equilibria(game, run, polytopes_of(game), exact, max_iterations)
 
 
 def require_two_players(game: Game) -> None:
@@ -47,6 +50,16 @@ def require_two_players(game: Game) -> None:
             f"this method takes two players, and the game has {len(game.shape)}",
             "Use pure, ce or cce",
         )
+
+
+def polytopes_of(game: Game) -> Polytopes:
+    if max(game.shape) > MOST_ACTIONS or math.prod(game.shape) > MOST_CELLS:
+        raise NotApplicable(
+            f"a search over supports takes up to {MOST_CELLS:,} cells and {MOST_ACTIONS:,} actions "
+            f"a player, and this is a {game.headline()}",
+            "Use nash --one",
+        )
+    return Polytopes(game.integers[0])
 
 
 def list_equilibria(

@@ -14,7 +14,7 @@ from gamesolve.numerics.enumeration.screen import Screen
 
 def first_side(payoffs):
     polytopes = Polytopes(payoffs.astype(object))
-    screen = Screen(polytopes, Meter())
+    screen = Screen(polytopes, Meter(), sign=1)
     screen.start(EVERYTHING)
     return polytopes, screen._stacks[0]
 

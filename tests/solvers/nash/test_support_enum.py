@@ -124,7 +124,11 @@ def test_an_interrupt_returns_what_was_found():
 def test_the_trace_names_the_supports_tried():
     steps = listed(bundled("bach-stravinsky"), trace=True).trace
     assert (steps[0]["played"], steps[0]["outcome"]) == ("-; -", "split")
-    assert [step["outcome"] for step in steps].count("equilibrium") == 3
+    assert sorted(step["played"] for step in steps if step["outcome"] == "equilibrium") == [
+        "Bach, Stravinsky; Bach, Stravinsky",
+        "Bach; Bach",
+        "Stravinsky; Stravinsky",
+    ]
 
 
 def test_floats_take_over_when_the_trace_is_full():
@@ -135,3 +139,9 @@ def test_floats_take_over_when_the_trace_is_full():
 def test_three_players_are_refused():
     with pytest.raises(NotApplicable, match="two players"):
         solve(bundled("three-pennies"), "support-enum")
+
+
+@pytest.mark.parametrize("shape", [(501, 500), (2, 10_001)])
+def test_a_game_past_the_limits_is_refused(shape):
+    with pytest.raises(NotApplicable, match="nash --one"):
+        solve(Game(np.zeros((2, *shape))), "support-enum")
