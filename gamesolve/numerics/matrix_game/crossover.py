@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Floats, Ints
+from gamesolve.numerics.arrays import EPSILON, Floats, Ints
 from gamesolve.numerics.matrix_game.basis import Basis, Effort, block
 
 _INDEPENDENT = 1e-5
@@ -26,6 +26,15 @@ def _leaning(strategy: Floats, payoffs: Floats) -> Floats:
     typical_loss = np.sort(losses)[: 3 * in_use + 8].mean() * 3 + 1e-300
     leaning: Floats = strategy / typical_probability - losses / typical_loss
     return leaning
+
+
+def sharp_leanings(matrix: Floats, strategies: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+    """For strategies so near an optimum that each probability or its loss is next to nothing."""
+    rows, columns = strategies
+    gains, losses = matrix @ columns, rows @ matrix
+    upper, lower = gains.max(), losses.min()
+    floor = max(upper - lower, 0) / len(rows) + EPSILON
+    return np.log(rows / (upper - gains + floor)), np.log(columns / (losses - lower + floor))
 
 
 def likely_basis(matrix: Floats, leaning: tuple[Floats, Floats], effort: Effort) -> Basis:

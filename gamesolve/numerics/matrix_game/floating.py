@@ -6,9 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Bools, Floats
+from gamesolve.numerics.arrays import Bools, Floats, Number
 from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
-from gamesolve.numerics.matrix_game.crossover import is_regular, leanings, likely_basis
+from gamesolve.numerics.matrix_game.crossover import (
+    is_regular,
+    leanings,
+    likely_basis,
+    sharp_leanings,
+)
 from gamesolve.numerics.matrix_game.interior import interior_point
 from gamesolve.numerics.matrix_game.warm_up import warm_up
 from gamesolve.numerics.matrix_game.window import equalisers, pivot_in_window
@@ -21,7 +26,8 @@ _WIDTH = 12
 
 # These are in units of a typical payoff.
 _SOLVED = 2e-11
-_OUTLIER = 1e4
+_HARMFUL_SPREAD = 1e8
+_OUTLIER = 1e5
 _NOISE = 1e-13
 _WIDEST_SPREAD = 1e100
 
@@ -46,7 +52,7 @@ def solve_float_game(
     with np.errstate(all="ignore"):
         scaled = matrix - centre
         scaled /= unit
-        if spread > _OUTLIER * unit:
+        if spread > _HARMFUL_SPREAD * unit:
             # A path through huge payoffs would wipe out the digits of the others.
             basis = _solve(scaled.clip(-_OUTLIER, _OUTLIER), basis, effort).basis
         found = _solve(scaled, basis, effort)
@@ -77,7 +83,7 @@ def _solve(matrix: Floats, basis: Basis | None, effort: Effort) -> Solution:
     tried = []
     for found in _attempts(matrix, basis, effort):
         tried.append(found)
-        if found.gap <= _SOLVED or effort.is_spent():
+        if _meet(found.lower, found.upper) or effort.is_spent():
             break
     if not tried:
         pure = Basis.pure(matrix)
@@ -101,15 +107,20 @@ def _attempts(matrix: Floats, basis: Basis | None, effort: Effort) -> Iterator[S
         if (margins < -_NOISE).sum() <= width // 8:
             yield from _windows(matrix, basis, margins, width, patience / 4, effort)
     rough = warm_up(matrix, int(_ROUNDS * math.sqrt(size)), effort)
-    yield from _crossover(matrix, rough, width, patience, effort)
-    yield from _crossover(matrix, interior_point(matrix, effort), width, math.inf, effort)
+    yield from _crossover(matrix, rough, leanings(matrix, rough), width, patience, effort)
+    close = interior_point(matrix, effort)
+    yield from _crossover(matrix, close, sharp_leanings(matrix, close), width, math.inf, effort)
 
 
 def _crossover(
-    matrix: Floats, rough: tuple[Floats, Floats], width: int, patience: float, effort: Effort
+    matrix: Floats,
+    rough: tuple[Floats, Floats],
+    leaning: tuple[Floats, Floats],
+    width: int,
+    patience: float,
+    effort: Effort,
 ) -> Iterator[Solution]:
     """From nearly optimal strategies to a vertex, whose support is small and can be made exact."""
-    leaning = leanings(matrix, rough)
     basis = Basis.pure(matrix) if effort.stop() else likely_basis(matrix, leaning, effort)
     if not effort.stop():
         certainty = np.abs(np.concatenate(leaning))
@@ -132,7 +143,7 @@ def _windows(
     while retries >= 0 and patience > 0:
         before = effort.pivots
         try:
-            basis = pivot_in_window(matrix, basis, window, effort)
+            basis = pivot_in_window(matrix, basis, window, patience, effort)
             weights = equalisers(matrix, basis)
         except np.linalg.LinAlgError:
             return
@@ -141,8 +152,12 @@ def _windows(
         width = int(window.sum())
         patience -= (effort.pivots - before) * width**2 / 4 + len(basis.rows) ** 3 / 4
         retries -= bool(window.all() or margins.min() > -_NOISE)
+        if len(basis.rows) < width // 2:
+            # With the whole basis in it, the window is a game, and so has a solution.
+            window |= basis.mask(matrix.shape)
+        else:
+            _widen(window, certainty, width // 4 + 8)
         _widen(window, margins, width // 4 + 8)
-        _widen(window, certainty, width // 4 + 8)
 
 
 def _widen(window: Bools, certainty: Floats, count: int) -> None:
@@ -166,9 +181,14 @@ def _judged(matrix: Floats, basis: Basis, weights: tuple[Floats, Floats]) -> Sol
     for floor in (_NOISE, 0.0):
         rows, columns = (_distribution(side, floor) for side in weights)
         lower, upper = float((rows @ matrix).min()), float((matrix @ columns).max())
-        if upper - lower <= _SOLVED:
+        if _meet(lower, upper):
             break
     return Solution((rows, columns), lower, upper, basis)
+
+
+def _meet(lower: Number, upper: Number) -> bool:
+    # Where penalties cannot be avoided, the value and its rounding are of their size.
+    return upper - lower <= _SOLVED + _NOISE * abs(upper)
 
 
 def _distribution(weights: Floats, floor: float) -> Floats:

@@ -18,7 +18,7 @@ _MOST_STEPS = 60
 _CLOSE_ENOUGH = 1e-10
 _TO_BOUNDARY = 0.995
 # Degenerate games make the normal equations singular in the limit.
-_REGULARISATION = 1e-13
+_REGULARISATION = 1e-14
 _PRODUCT_BLOCK = 512
 _SUBSTITUTION_BLOCK = 64
 
@@ -99,8 +99,9 @@ def _direction(matrix: Floats, factor: Floats, point: _Point, change: Floats) ->
     ratios = weights[rows:] / slacks[rows:]
     # What each action would earn if it had no slack, which should be the same for all of a side.
     levels = np.concatenate([matrix @ weights[rows:], -(weights[:rows] @ matrix)]) + slacks
+    for side in (slice(rows), slice(rows, None)):
+        levels[side] -= levels[side] @ weights[side]
     pulls = levels + change / weights
-    pulls[:rows] -= levels[:rows] @ weights[:rows]
 
     def column_change(pull: Floats) -> Floats:
         result: Floats = ratios * (pull - pull @ ratios / ratios.sum())

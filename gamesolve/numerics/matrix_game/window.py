@@ -14,12 +14,15 @@ from gamesolve.numerics.matrix_game.simplex import advance, perturb
 _PIVOTS_PER_ACTION = 30
 # Mending one player's side first and then the other's takes about a third fewer pivots.
 _RIGHT_SIDE_SHARE = 1e-4
+_LARGEST_RESIDUAL = 1e-12
 
 
-def pivot_in_window(matrix: Floats, basis: Basis, window: Bools, effort: Effort) -> Basis:
+def pivot_in_window(
+    matrix: Floats, basis: Basis, window: Bools, most_cells: float, effort: Effort
+) -> Basis:
     """The basis that is optimal if only the window's actions may change sides, or the last tried.
 
-    Raises LinAlgError if the given basis is singular.
+    It gives up after updating `most_cells`. Raises LinAlgError if the given basis is singular.
     """
     row_count = len(matrix)
     used = basis.mask(matrix.shape)
@@ -29,7 +32,8 @@ def pivot_in_window(matrix: Floats, basis: Basis, window: Bools, effort: Effort)
         used[basic], used[nonbasic] = basic >= row_count, nonbasic < row_count
         return Basis.from_mask(used, row_count)
 
-    last = min(effort.max_pivots, effort.pivots + _PIVOTS_PER_ACTION * sum(table.shape))
+    most = min(_PIVOTS_PER_ACTION * sum(table.shape), most_cells / table.size + 1)
+    last = min(effort.max_pivots, effort.pivots + int(most))
     ended = False
     while not ended and effort.pivots < last and not effort.stop():
         wanted = 1 if effort.on_basis else int(last - effort.pivots)
@@ -74,9 +78,17 @@ def _dictionary(
 def equalisers(matrix: Floats, basis: Basis) -> tuple[Floats, Floats]:
     """The weights, of either sign, with which each side makes the other's basis equally good."""
     system = basis.bordered(matrix)
-    last = np.zeros(len(system))
-    last[-1] = 1
     row_weights, column_weights = np.zeros(matrix.shape[0]), np.zeros(matrix.shape[1])
-    row_weights[basis.rows] = -np.linalg.solve(system.T, last)[:-1]
-    column_weights[basis.columns] = np.linalg.solve(system, last)[:-1]
+    row_weights[basis.rows] = -_last_column_of_inverse(system.T)[:-1]
+    column_weights[basis.columns] = _last_column_of_inverse(system)[:-1]
     return row_weights, column_weights
+
+
+def _last_column_of_inverse(system: Floats) -> Floats:
+    right = np.zeros(len(system))
+    right[-1] = 1
+    column: Floats = np.linalg.solve(system, right).astype(np.float64)
+    # A tiny weight on a huge penalty gets its digits only from a second solve.
+    if np.abs(residual := right - system @ column).max() > _LARGEST_RESIDUAL:
+        column += np.linalg.solve(system, residual)
+    return column
