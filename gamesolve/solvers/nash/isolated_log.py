@@ -1,0 +1,112 @@
+"""What the search for isolated equilibria shows of itself, as it runs and when it has ended."""
+
+import math
+from typing import Any
+
+from gamesolve.model.game import Game
+from gamesolve.model.result import Result
+from gamesolve.model.run import Run
+from gamesolve.numerics.arrays import Ints
+from gamesolve.numerics.enumeration.meter import Meter
+from gamesolve.numerics.multilinear.search import Finding, Strategies
+from gamesolve.numerics.multilinear.supports import Support
+
+_MOST_NUMBERS_IN_A_NOTE = 6
+
+
+class Log:
+    def __init__(
+        self, game: Game, run: Run, max_iterations: int | None, budget: float = math.inf
+    ) -> None:
+        self.game, self.run = game, run
+        self.meter = Meter(self._should_stop, budget, max_iterations or math.inf)
+        self.found = 0
+        self.finished = False
+        self.continua: list[Finding] = []
+        self.unresolved: list[Support] = []
+
+    def record_dominance(self, kept: list[Ints]) -> None:
+        for player, names, actions in zip(self.game.players, self.game.actions, kept, strict=True):
+            if removed := sorted(set(range(len(names))) - set(actions.tolist())):
+                self.run.step("dominance", player=player, dominated=[names[a] for a in removed])
+
+    def record(self, finding: Finding) -> None:
+        self.meter.count_node()
+        self.meter.spend(20 + len(finding.points) * (2_000 + 10 * sum(self.game.shape)))
+        self.found += len(finding.points)
+        if finding.continuum:
+            self.continua.append(finding)
+        if not finding.resolved:
+            self.unresolved.append(finding.support)
+        if self.run.tracing:
+            self.run.step(
+                "support",
+                support=self._text(finding.support),
+                equilibria=_outcome(finding),
+                decided_by=finding.means,
+            )
+
+    def record_halt(self) -> None:
+        """Say why the meter ended the search, unless it was the budget of work."""
+        if not self.run.stopped and self.meter.nodes >= self.meter.most_nodes:
+            self.run.stopped = "iteration limit"
+
+    def details(self, result: Result) -> dict[str, Any]:
+        all_isolated = self.finished and not self.unresolved
+        return {
+            "continuum": True if self.continua else False if all_isolated else None,
+            "all_isolated_found": all_isolated,
+            "continua": [
+                {"support": self._names(support), "sample": index}
+                for index, support in self._samples(result)
+            ],
+            "unresolved": list(map(self._names, self.unresolved)),
+        }
+
+    def notes(self, result: Result, exact: bool | None) -> list[str]:
+        notes = []
+        if samples := self._samples(result):
+            numbers = [f"#{index + 1}" for index, _ in samples[:_MOST_NUMBERS_IN_A_NOTE]]
+            more = " and more" if len(samples) > len(numbers) else ""
+            notes.append(f"A continuum of equilibria passes through {', '.join(numbers)}{more}.")
+            if self.finished and not self.unresolved:
+                notes.append("Every isolated equilibrium is listed.")
+        if self.unresolved:
+            others = len(self.unresolved) - 1
+            notes.append(
+                f"Unresolved: more equilibria may use {self._text(self.unresolved[0])}"
+                + (f", or one of {others:,} other supports." if others else ".")
+            )
+        if exact and not all(equilibrium.exact for equilibrium in result.equilibria):
+            notes.append("Decimals stand where an equilibrium is irrational or too hard to solve.")
+        return notes
+
+    def _samples(self, result: Result) -> list[tuple[int, Support]]:
+        """For each continuum, the position of its sample in the result, and its support."""
+        places = {_key(found.strategies): index for index, found in enumerate(result.equilibria)}
+        keys = ((_key(finding.points[0]), finding.support) for finding in self.continua)
+        return sorted((places[key], support) for key, support in keys if key in places)
+
+    def _should_stop(self) -> bool:
+        if self.meter.nodes:
+            self.run.progress(f"{self.meter.nodes:,} supports tried, {self.found:,} equilibria")
+        return self.run.should_stop()
+
+    def _names(self, support: Support) -> list[list[str]]:
+        return [
+            [names[action] for action in used]
+            for names, used in zip(self.game.actions, support, strict=True)
+        ]
+
+    def _text(self, support: Support) -> str:
+        return "; ".join(map(", ".join, self._names(support)))
+
+
+def _key(strategies: Strategies) -> tuple[bytes, ...]:
+    return tuple(strategy.astype(float).tobytes() for strategy in strategies)
+
+
+def _outcome(finding: Finding) -> str:
+    if finding.continuum:
+        return "continuum"
+    return str(len(finding.points) or "none") if finding.resolved else "unresolved"
