@@ -188,7 +188,7 @@ def _judged(matrix: Floats, basis: Basis, weights: tuple[Floats, Floats]) -> Sol
 
 def _meet(lower: Number, upper: Number) -> bool:
     # Where penalties cannot be avoided, the value and its rounding are of their size.
-    return upper - lower <= _SOLVED + _NOISE * abs(upper)
+    return upper - lower <= _SOLVED + _NOISE * abs(float(upper))
 
 
 def _distribution(weights: Floats, floor: float) -> Floats:

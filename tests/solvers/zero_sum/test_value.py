@@ -121,7 +121,7 @@ def test_win_rates_that_sum_to_one_up_to_rounding(method, name, exact):
 
 
 def test_fractions_decided_by_noise_are_left_to_the_option(method, monkeypatch):
-    monkeypatch.setattr(value, "_EXACT_WORK_UNASKED", 10**4)
+    monkeypatch.setattr(value, "_EXACT_WORK_UNASKED", 2 * 10**5)
     plans = blotto(4, 3) / 3 + families(15)["normal"] * 1e-16
     game = Game(np.tile(plans, (5, 5)))
     result = solve(game, method)
