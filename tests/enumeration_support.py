@@ -1,4 +1,4 @@
-"""Slow, plain answers for small two-player games, and a way to send such games through floats."""
+"""Independent answers for small two-player games, and a way to send such games through floats."""
 
 from contextlib import contextmanager
 from fractions import Fraction
@@ -58,6 +58,12 @@ def connected(convex_sets):
         touching = {group for group in groups if any(convex & other for other in group)}
         groups = groups - touching | {frozenset([convex]).union(*touching)}
     return groups
+
+
+def write_game(payoffs, path):
+    """For lrsnash. Whole numbers only, since it reads 1.9 as 1."""
+    rows = [payoffs.shape[1:], *payoffs[0].tolist(), *payoffs[1].tolist()]
+    path.write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
 
 
 def _support(strategy):

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 
 import gamesolve
-from tests.enumeration_support import components_of, connected, maximal_convex_sets, screened
+from tests.enumeration_support import (
+    components_of,
+    connected,
+    maximal_convex_sets,
+    screened,
+    write_game,
+)
 from tests.support import as_set, exact_set
 
 GAMES = 4_000
-
-
-def write_game(payoffs, path):
-    """Whole numbers only: lrsnash reads 1.9 as 1."""
-    rows = [payoffs.shape[1:], *payoffs[0].tolist(), *payoffs[1].tolist()]
-    path.write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
 
 
 def read_equilibria(output):

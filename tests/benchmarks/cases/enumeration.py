@@ -5,7 +5,7 @@ import re
 import gamesolve
 from gamesolve.generators import generate
 from tests.benchmarks.harness import Row, process, scratch, solved
-from tests.crosscheck.lrsnash import write_game
+from tests.enumeration_support import write_game
 
 WARM_UP = ("random", (6, 6), {})
 
