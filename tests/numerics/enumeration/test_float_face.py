@@ -31,19 +31,29 @@ def test_a_dictionary_claims_to_be_exact_only_while_it_is():
     assert 4 <= exact_pivots < 12
 
 
-@given(arrays(np.float64, 3, elements=st.floats(-1e6, 1e6) | st.sampled_from([np.nan, np.inf])))
-def test_a_certificate_holds_whatever_the_dictionary_says(proposed):
-    # The three slacks are zero together at one point, so the bound is nearly tight there.
-    big = 10**16
-    matrix = np.array([[big + 1, 3, 7], [5, big - 3, 0], [1, 9, big]])
+def at_a_point(seed):
+    """A dictionary with all three slacks fixed at zero, and the true sum of its weights."""
+    matrix = np.random.default_rng(seed).integers(0, 10**15, (3, 3)) + np.diag([10**16] * 3)
     polytopes, stack = first_side(np.array([matrix, matrix]))
     point = polytopes.face(0, polytopes.own[1], Meter())
-    weights = [Fraction(row[-1], point.determinant) for row in point.rows]
-    # The kernel's payoffs are 1 + (limit - 1) / (top - 1).
-    total_weight = 1 / (1 + (1 / sum(weights) - 1) / (polytopes.tops[0] - 1))
+    payoff = Fraction(point.determinant, sum(row[-1] for row in point.rows))
     for k in range(3):
         float_face.pivot(stack, 0, k, k + 1)
     stack.states[0, 3:] = ZERO
+    return stack, 1 / (1 + (payoff - 1) / (polytopes.tops[0] - 1))
+
+
+def test_a_tight_certificate_allows_for_rounding():
+    for seed in range(40):
+        stack, total_weight = at_a_point(seed)
+        for sign in 1.0, -1.0:
+            total, largest = float_face.certificate(stack, 0, 3, sign, np.zeros(6))
+            assert 0 <= Fraction(largest) * total_weight - Fraction(total) < 1e-13
+
+
+@given(arrays(np.float64, 3, elements=st.floats(-1e6, 1e6) | st.sampled_from([np.nan, np.inf])))
+def test_a_certificate_holds_whatever_the_dictionary_says(proposed):
+    stack, total_weight = at_a_point(0)
     stack.tables[0, 1:, 0] = proposed
     with np.errstate(all="ignore"):
         total, largest = float_face.certificate(stack, 0, 0, 1.0, np.zeros(6))
