@@ -79,20 +79,22 @@ def _read_exactly(point: Point) -> Point:
     return [normalised(strategy) for strategy in point]
 
 
-def _rounding(game: Game, player: int, terms: int) -> float:
-    """A bound on the error of an average over `terms` rescaled payoffs."""
-    rescaled = game.rescaled[player]
-    return (terms + 4) * EPSILON + rescaled.error * (1 + rescaled.floor)
-
-
 def _is_clear(game: Game, point: Point, player: int, standing: Standing, tol: float) -> bool:
     """Whether rounding cannot have put a float regret on the wrong side of the tolerance."""
+    rescaled = game.rescaled[player]
+    margin = abs(standing.regret - tol * game.scales[player]) / rescaled.unit
     if isinstance(point, Joint):
-        terms = len(point.probabilities) + game.shape[player]
-    else:
-        terms = sum(int(np.count_nonzero(strategy)) for strategy in point)
-    doubt = 4 * _rounding(game, player, terms) * game.rescaled[player].unit
-    return abs(standing.regret - tol * game.scales[player]) > doubt
+        return margin > 4 * rescaled.rounding(len(point.probabilities) + game.shape[player])
+    terms = sum(int(np.count_nonzero(strategy)) for strategy in point)
+    if margin > 4 * rescaled.rounding(terms):
+        return True
+    # A huge penalty blurs only the values of the actions that meet it.
+    point = [np.asarray(strategy, dtype=np.float64) for strategy in point]
+    values = action_values(rescaled.values, point, player)
+    magnitudes = action_values(np.abs(rescaled.values), point, player)
+    doubts = 2 * rescaled.rounding(terms, 0) + 2 * rescaled.rounding(terms) * magnitudes
+    contenders = values + doubts >= (values - doubts).max()
+    return bool(margin > doubts[contenders].max() + doubts @ point[player])
 
 
 def _float_standing(game: Game, point: Point, concept: Concept, player: int) -> Standing:

@@ -1,5 +1,6 @@
 """The command line of every registered command: files in, reports out."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Annotated, Any
@@ -19,6 +20,7 @@ from gamesolve.cli.options import (
     with_reading_options,
 )
 from gamesolve.formats.atomic import Discard
+from gamesolve.formats.reading import EXTENSIONS
 from gamesolve.model.errors import InputError
 from gamesolve.output.rendering import Style
 from gamesolve.solvers.command import Command, Parameter
@@ -76,7 +78,8 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
 
 
 def _is_stream(path: str, reading: dict[str, Any]) -> bool:
-    return bool(reading.get("input_format", path.rpartition(".")[2]).lower() == "jsonl")
+    by_extension = EXTENSIONS.get(os.path.splitext(path)[1].lower())
+    return bool(reading.get("input_format", by_extension) == "jsonl")
 
 
 def _deliver(answers: Iterable[Answer], style: Style, output: str | None, inputs: list[str]) -> int:

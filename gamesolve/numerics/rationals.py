@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -25,11 +25,12 @@ class Rationals:
     picklable, since games travel to worker processes.
     """
 
-    __slots__ = ("floats", "lookup")
+    __slots__ = ("_parts", "floats", "lookup")
 
     def __init__(self, floats: Floats, lookup: Lookup | None = None) -> None:
         self.floats = floats
         self.lookup = lookup
+        self._parts: Sequence[Rationals] = ()
 
     @classmethod
     def of(cls, values: Any) -> "Rationals":
@@ -52,7 +53,10 @@ class Rationals:
         floats = np.array([part.floats for part in parts])
         if all(part.lookup is None for part in parts):
             return cls(floats)
-        return cls(floats, partial(_from_stack, tuple(parts)))
+        stacked = cls(floats)
+        stacked._parts = [cls(own, part.lookup) for own, part in zip(floats, parts, strict=True)]
+        stacked.lookup = partial(_from_stack, stacked._parts)
+        return stacked
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -63,11 +67,14 @@ class Rationals:
         floats = np.asarray(move(self.floats))
         if self.lookup is None:
             return Rationals(floats)
-        axes = np.indices(self.shape, sparse=True)
-        origins = tuple(np.asarray(move(np.broadcast_to(axis, self.shape))) for axis in axes)
-        return Rationals(floats, partial(_from_origins, self.lookup, origins))
+        view = _View.of(self.lookup, self.shape)
+        return Rationals(
+            floats, _View(view.source, tuple(np.asarray(move(o)) for o in view.origins))
+        )
 
     def __getitem__(self, index: Any) -> "Rationals":
+        if self._parts and isinstance(index, int):
+            return self._parts[index]
         return self.rearranged(lambda array: array[index])
 
     def __neg__(self) -> "Rationals":
@@ -103,7 +110,15 @@ class Rationals:
     def equals(self, other: "Rationals") -> bool:
         if self.shape != other.shape or not (self.floats == other.floats).all():
             return False
-        return (self.lookup is None and other.lookup is None) or self._ratios() == other._ratios()
+        if self.lookup is None and other.lookup is None:
+            return True
+        if self.lookup and other.lookup:
+            mine, theirs = _View.of(self.lookup, self.shape), _View.of(other.lookup, self.shape)
+            if mine.source is theirs.source and all(
+                map(np.array_equal, mine.origins, theirs.origins)
+            ):
+                return True
+        return self._ratios() == other._ratios()
 
     def _ratios(self) -> list[tuple[int, int]]:
         if self.lookup is None:
@@ -139,13 +154,23 @@ def _from_array(array: Exacts, positions: Positions) -> list[Fraction | int]:
     return [v if type(v) in (int, Fraction) else to_fraction(v) for v in array[positions].tolist()]
 
 
-def _from_origins(
-    lookup: Lookup, origins: Positions, positions: Positions
-) -> Sequence[Fraction | int]:
-    return lookup(tuple(np.ravel(origin[positions]) for origin in origins))
+class _View(NamedTuple):
+    """A lookup into another one. `origins` says where each entry stands in that source."""
+
+    source: Lookup
+    origins: Positions
+
+    @classmethod
+    def of(cls, lookup: Lookup, shape: tuple[int, ...]) -> "_View":
+        if isinstance(lookup, _View):
+            return lookup
+        return cls(lookup, tuple(np.broadcast_to(a, shape) for a in np.indices(shape, sparse=True)))
+
+    def __call__(self, positions: Positions) -> Sequence[Fraction | int]:
+        return self.source(tuple(np.ravel(origin[positions]) for origin in self.origins))
 
 
-def _from_stack(parts: tuple[Rationals, ...], positions: Positions) -> Sequence[Fraction | int]:
+def _from_stack(parts: Sequence[Rationals], positions: Positions) -> Sequence[Fraction | int]:
     values = np.empty(len(positions[0]), dtype=object)
     for index in np.unique(positions[0]):
         chosen = positions[0] == index

@@ -29,6 +29,10 @@ class Rescaled:
     floor: float
     error: float = 2 * EPSILON
 
+    def rounding(self, terms: int, magnitude: float = 1.0) -> float:
+        """A bound on the error of an average over `terms` values of this mean magnitude."""
+        return (terms + 4) * EPSILON * magnitude + self.error * (magnitude + self.floor)
+
 
 def rescale(numbers: Rationals) -> Rescaled:
     floats = numbers.floats

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gamesolve.formats.atomic import write_atomically
-from gamesolve.formats.reading import load
+from gamesolve.formats.reading import EXTENSIONS, load
 from gamesolve.formats.results import Saved, read_result, reading_to_record, recorded_reading
 from gamesolve.model.errors import InputError
 from gamesolve.model.game import AnyGame
@@ -19,7 +19,7 @@ from gamesolve.workflows.differences import Comparison
 from gamesolve.workflows.interrupts import OBSERVER
 
 EXPECTED_SUFFIX = ".expected.json"
-_GAME_SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".nfg", ".npy")
+_GAME_SUFFIXES = EXTENSIONS.keys() - {".txt"}  # notes beside a game are no second game
 
 Pair = tuple[str, str]  # the paths of a game and of its expected result
 
@@ -43,7 +43,7 @@ def pairs_in(paths: list[str]) -> list[Pair]:
 
 def _is_result(path: Path) -> bool:
     """A JSON file with no expected result beside it is taken to be one."""
-    return path.suffix.lower() not in {*_GAME_SUFFIXES} - {".json"} and not (
+    return path.suffix.lower() not in EXTENSIONS.keys() - {".json"} and not (
         path.is_dir() or _beside(path).exists()
     )
 
