@@ -4,13 +4,12 @@ Floats decide where a bound on their rounding error allows it. Exact arithmetic 
 """
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamesolve.model.game import Game
+from gamesolve.model.game import SMALL_GAME_PAYOFFS, Game
 from gamesolve.model.points import Concept, Joint, Point, Profile, is_exact_point
 from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Ints, Number
 from gamesolve.numerics.contraction import action_values, deviation_gains
@@ -18,12 +17,12 @@ from gamesolve.numerics.rationals import as_fractions, over_common_denominator
 
 # Up to this many exact products, screening actions in floats first saves nothing.
 _TOO_FEW_TO_SCREEN = 256
+_NO_REGRET = Fraction(0)
 _SPARSE = 16  # a distribution on fewer than one cell in this many
 _SMALLEST_NORMAL = 2.0**-1022
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     """One player's payoff (a cost is negated), regret and best deviation.
 
     The deviation maps a recommended action, or None for "whatever it was", to the action to play.
@@ -34,39 +33,38 @@ class Standing:
     deviation: dict[int | None, int]
 
 
-@dataclass(frozen=True)
-class Audit:
+class Audit(NamedTuple):
     standings: tuple[Standing, ...]
     passed: bool
 
 
 def audit(game: Game, point: Point, concept: Concept, tol: float) -> Audit:
     """Judge a point against the payoffs as given. A profile is judged as a Nash equilibrium."""
-    _require_probabilities(point)
-    players = range(len(game.shape))
     if is_exact_point(point):
         standings = tuple(_exact_standings(game, point, concept))
     else:
+        _require_probabilities(point)
+        players = range(len(game.shape))
         standings = tuple(_float_standing(game, point, concept, p) for p in players)
         if not all(_is_clear(game, point, p, standings[p], tol) for p in players):
             standings = tuple(_exact_standings(game, _read_exactly(point), concept))
-    passed = all(s.regret == 0 or s.regret <= tol * game.scales[p] for p, s in enumerate(standings))
+    passed = all(not s.regret or s.regret <= tol * game.scales[p] for p, s in enumerate(standings))
     return Audit(standings, passed)
 
 
 def _require_probabilities(point: Point) -> None:
     for vector in [point.probabilities] if isinstance(point, Joint) else point:
-        if vector.dtype != object and not (vector.min() >= 0 and abs(vector.sum() - 1) <= 1e-12):
+        if not (vector.min() >= 0 and abs(vector.sum() - 1) <= 1e-12):
             raise ArithmeticError("a solver proposed probabilities that are no distribution")
 
 
-def _weights(vector: Exacts) -> tuple[Ints, Exacts, int]:
-    """The support of an exact distribution, and its probabilities over a common denominator."""
-    support = vector.nonzero()[0]
-    weights, total = over_common_denominator(vector[support])
-    if min(weights) < 0 or sum(weights) != total:
+def _weights(vector: Exacts) -> tuple[Exacts, int]:
+    """Exact probabilities over a common denominator."""
+    weights, total = over_common_denominator(vector)
+    listed = weights.tolist()
+    if min(listed) < 0 or sum(listed) != total:
         raise ArithmeticError("a solver proposed fractions that are no distribution")
-    return support, weights, total
+    return weights, total
 
 
 def _read_exactly(point: Point) -> Point:
@@ -99,6 +97,7 @@ def _is_clear(game: Game, point: Point, player: int, standing: Standing, tol: fl
 
 def _float_standing(game: Game, point: Point, concept: Concept, player: int) -> Standing:
     rescaled = game.rescaled[player]
+    earned: Any
     deviation: dict[int | None, int]
     if isinstance(point, Joint) and len(point.cells) * _SPARSE > rescaled.values.size:
         joint = np.zeros(game.shape)
@@ -132,31 +131,41 @@ def _float_standing(game: Game, point: Point, concept: Concept, player: int) -> 
 def _exact_standings(game: Game, point: Point, concept: Concept) -> list[Standing]:
     players = range(len(game.shape))
     if isinstance(point, Joint):
-        support, weights, total = _weights(point.probabilities)
-        cells = point.cells[support]
-        return [_exact_joint_standing(game, cells, weights, total, concept, p) for p in players]
-    supports, all_weights, totals = zip(*map(_weights, point), strict=True)
+        weights, total = _weights(point.probabilities)
+        return [
+            _exact_joint_standing(game, point.cells, weights, total, concept, p) for p in players
+        ]
+    all_weights, totals = zip(*map(_weights, point), strict=True)
+    common = math.prod(totals)
     standings = []
     for player in players:
-        own = _contenders(game, point, supports, player)
-        block, denominator = game.integer_block(
-            player, (*supports[:player], own, *supports[player + 1 :])
-        )
-        values = dict(
-            zip(own.tolist(), action_values(block, all_weights, player).tolist(), strict=True)
-        )
-        best = max(values, key=values.__getitem__)
-        earned = sum(
-            values[a] * w
-            for a, w in zip(supports[player].tolist(), all_weights[player], strict=True)
-        )
-        for total in totals:
-            denominator *= total
+        actions, values, denominator = _exact_values(game, point, all_weights, player)
+        own = all_weights[player] if actions is None else all_weights[player][actions]
+        best = int(values.argmax())
+        earned = values.dot(own)
         gain = values[best] * totals[player] - earned
+        payoff = Fraction(earned, denominator * common)
+        regret = Fraction(gain, denominator * common) if gain else _NO_REGRET
         standings.append(
-            Standing(Fraction(earned, denominator), Fraction(gain, denominator), {None: best})
+            Standing(payoff, regret, {None: best if actions is None else int(actions[best])})
         )
     return standings
+
+
+def _exact_values(
+    game: Game, profile: Profile, weights: tuple[Exacts, ...], player: int
+) -> tuple[Ints | None, Exacts, int]:
+    """The actions that matter (None for all), and their values over a denominator."""
+    if game.payoffs.size <= SMALL_GAME_PAYOFFS:
+        integers, denominator = game.integers
+        return None, action_values(integers[player], weights, player), denominator
+    supports = tuple(own.nonzero()[0] for own in weights)
+    actions = _contenders(game, profile, supports, player)
+    block, denominator = game.integer_block(
+        player, (*supports[:player], actions, *supports[player + 1 :])
+    )
+    used = [own[support] for own, support in zip(weights, supports, strict=True)]
+    return actions, action_values(block, used, player), denominator
 
 
 def _contenders(game: Game, profile: Profile, supports: tuple[Ints, ...], player: int) -> Ints:

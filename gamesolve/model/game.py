@@ -17,7 +17,8 @@ from gamesolve.numerics.scaling import Rescaled, rescale, typical_gain
 Sense = Literal["payoff", "cost"]
 GameType = Literal["zero-sum", "constant-sum", "team", "symmetric", "general"]
 
-_SMALL_GAME_PAYOFFS = 512
+# Up to this many payoffs, all are made exact at once.
+SMALL_GAME_PAYOFFS = 512
 
 
 class AnyGame(Protocol):
@@ -141,7 +142,7 @@ class Game:
 
     def integer_block(self, player: int, actions: Sequence[Ints]) -> tuple[Exacts, int]:
         """One player's exact payoffs on the given actions of each player, over a denominator."""
-        if self.payoffs.size > _SMALL_GAME_PAYOFFS:
+        if self.payoffs.size > SMALL_GAME_PAYOFFS and "integers" not in self.__dict__:
             return self.numbers[(player, *np.ix_(*actions))].integers()
         integers, denominator = self.integers
         block = integers[player]

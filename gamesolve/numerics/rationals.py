@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -88,9 +88,7 @@ class Rationals:
         """Python ints and the common denominator by which they are to be divided."""
         if (short := self.short_decimals()) is not None:
             return short[0].astype(object), short[1]
-        ratios = self._ratios()
-        common = math.lcm(*{denominator for _, denominator in ratios})
-        return _objects([top * (common // bottom) for top, bottom in ratios], self.shape), common
+        return _over_one_denominator(self._ratios(), self.shape)
 
     def short_decimals(self) -> tuple[Ints, int] | None:
         """Machine integers below 1e15 over a power of ten, where all entries can be so written."""
@@ -137,13 +135,19 @@ def to_fraction(value: Any) -> Fraction:
 def over_common_denominator(values: Exacts) -> tuple[Exacts, int]:
     """A vector of Fractions as Python ints and their common denominator."""
     ratios = [value.as_integer_ratio() for value in values.tolist()]
-    common = math.lcm(*{denominator for _, denominator in ratios})
-    return _objects([top * (common // bottom) for top, bottom in ratios], values.shape), common
+    return _over_one_denominator(ratios, values.shape)
 
 
 def as_fractions(numerators: Exacts, denominator: int) -> Exacts:
     tops = numerators.ravel().tolist()
     return _objects([Fraction(top, denominator) for top in tops], numerators.shape)
+
+
+def _over_one_denominator(
+    ratios: list[tuple[int, int]], shape: tuple[int, ...]
+) -> tuple[Exacts, int]:
+    common = math.lcm(*{bottom for _, bottom in ratios})
+    return _objects([top and top * (common // bottom) for top, bottom in ratios], shape), common
 
 
 def _objects(values: list[Any], shape: tuple[int, ...]) -> Exacts:
@@ -154,11 +158,11 @@ def _from_array(array: Exacts, positions: Positions) -> list[Fraction | int]:
     return [v if type(v) in (int, Fraction) else to_fraction(v) for v in array[positions].tolist()]
 
 
-class _View(NamedTuple):
+class _View:
     """A lookup into another one. `origins` says where each entry stands in that source."""
 
-    source: Lookup
-    origins: Positions
+    def __init__(self, source: Lookup, origins: Positions) -> None:
+        self.source, self.origins = source, origins
 
     @classmethod
     def of(cls, lookup: Lookup, shape: tuple[int, ...]) -> "_View":
