@@ -1,0 +1,83 @@
+"""The look that all pictures share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from gamesolve.model.report import Report
+from gamesolve.output.text import printable
+
+# Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+BLUE, RED, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+)
+INK, GREY, PALE = "#1A1A1A", "#6B6B6B", "#E4E4E4"
+
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SETTINGS: dict[str, Any] = {
+    "text.parse_math": False,  # a label such as "$5 or $10" is the user's text
+    "svg.fonttype": "none",
+    "svg.hashsalt": "gamesolve",
+    "pdf.fonttype": 42,
+    "savefig.dpi": 150,
+    "font.size": 12,
+    "figure.titlesize": 14,
+    "figure.titleweight": "bold",
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.08,
+    "axes.titlesize": 12,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": PALE,
+    "lines.linewidth": 2,
+    "legend.frameon": False,
+    "legend.fontsize": 11,
+}
+
+
+@contextmanager
+def new_figure() -> Iterator[Figure]:
+    """A figure that owes nothing to pyplot or to a matplotlibrc. Draw and save it inside."""
+    with matplotlib.style.context(["default", _SETTINGS]):
+        yield Figure(figsize=(7, 5), layout="constrained")
+
+
+def label(text: str, longest: int = 20) -> str:
+    """A user's label, printable and short enough to leave room for the picture."""
+    text = printable(text)
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def entitle(figure: Figure, report: Report, subject: str) -> None:
+    figure.suptitle(f"{label(report.game.name, 28)}: {subject}")
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """Lines differ in their dashes too, so they can be told apart in grey."""
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+
+
+def use_log_scale(axes: Axes, axis: Axis) -> None:
+    """Matplotlib's own labels for powers are mathtext, which is switched off."""
+    (axes.set_xscale if axis is axes.xaxis else axes.set_yscale)("log")
+    axis.set_major_formatter(FuncFormatter(lambda value, _: power_of_ten(value)))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def power_of_ten(value: float) -> str:
+    if 0.01 <= value <= 1000:
+        return f"{value:g}"
+    return "10" + str(int(f"{value:.0e}".partition("e")[2])).translate(_SUPERSCRIPTS)
