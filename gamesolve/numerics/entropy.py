@@ -186,8 +186,8 @@ class _Path:
         # Forming the covariance would round away the cells whose probabilities are vanishing.
         root = np.linalg.qr(np.vstack([centred.T, np.diag(np.sqrt(diagonal))]) * scales, mode="r")
         inverse = np.linalg.inv(root)
-        step = scales * (inverse @ (scales * right @ inverse))
-        return step
+        scaled: Floats = inverse @ (scales * right @ inverse)
+        return np.asarray(scales * scaled)
 
     def _conjugate_gradients(
         self, diagonal: Floats, right: Floats, patience: int

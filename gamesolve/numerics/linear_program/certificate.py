@@ -19,6 +19,7 @@ from gamesolve.numerics.linear_program.program import (
     Solution,
     Vertex,
     Watcher,
+    everything,
 )
 from gamesolve.numerics.linear_program.simplex import maximise_exactly
 from gamesolve.numerics.rationals import over_common_denominator
@@ -32,12 +33,12 @@ def prove_optimum(
     program: ImplicitProgram, start: Basis | None, stop: Stop, watch: Watcher
 ) -> Vertex:
     """The exact optimum. Without a `start`, the program must be small: it is solved whole."""
-    seed = start or Basis(np.arange(len(program.limits)), np.flatnonzero(program.allowed))
+    seed = start or everything(program)
     rows = np.union1d(program.core.rows, seed.rows)
     columns = np.union1d(program.core.columns, seed.columns)
     columns = columns[program.allowed[columns]]
     while True:
-        local = start and Basis(_positions(rows, start.rows), _positions(columns, start.columns))
+        local = start and start.within(rows, columns)
         solution = maximise_exactly(program.exact_part(rows, columns), local, stop)
         start = Basis(rows[solution.basis.rows], columns[solution.basis.columns])
         values, priced = solution.values[solution.basis.columns], solution.duals.nonzero()[0]
@@ -60,10 +61,6 @@ def prove_optimum(
         rows, columns = np.union1d(rows, broken), np.union1d(columns, gaining)
 
 
-def _positions(among: Ints, chosen: Ints) -> Ints:
-    return np.flatnonzero(np.isin(among, chosen))
-
-
 def _broken_rows(
     program: ImplicitProgram, columns: Ints, values: Exacts, satisfied: Ints, stop: Stop
 ) -> Ints:
@@ -82,7 +79,8 @@ def _broken_rows(
         return _scaled_product(np.column_stack([part.matrix, part.limits]), weights, -total)
 
     rows, signs = _exact_signs(doubtful, excess, exact_excess, len(used), stop)
-    return rows[(signs > 0) | (program.equalities[rows] & (signs != 0))]
+    broken: Bools = (signs > 0) | (program.equalities[rows] & (signs != 0))
+    return rows[broken]
 
 
 def _price(

@@ -27,7 +27,9 @@ def locate_optimum(program: ImplicitProgram, stop: Stop) -> Basis:
         search.run(count)
         search.choose_moving()
         taken += count
-        if taken >= min(_MOST_STEPS, 200 + _STEPS_PER_COLUMN * np.count_nonzero(search.values)):
+        if taken >= min(
+            _MOST_STEPS, 200 + _STEPS_PER_COLUMN * int(np.count_nonzero(search.values))
+        ):
             break
     return Basis(np.flatnonzero(search.rows), np.flatnonzero(search.columns))
 

@@ -1,6 +1,7 @@
 """Row and column generation in floats: solve a part, add what the whole objects to, repeat."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,15 +17,20 @@ from gamesolve.numerics.linear_program.program import (
     Solution,
     Vertex,
     Watcher,
+    entries,
+    everything,
     largest,
 )
 
 TOLERANCE = 2e-10
 _TIE = 1e-9
+_NUDGE = 1e-8
 _FEWEST_ADDED = 16
 _FIRST_PENALTY = 1e3
-# A program with no more entries than this is solved in one piece.
-_SMALL_ENOUGH = 20_000
+# A program with no more entries than this is solved in one piece: at once, or
+# when its optimum turns out to use many columns.
+_SOLVED_WHOLE = 5_000
+_SOLVED_WHOLE_IF_DENSE = 500_000
 
 
 def maximise_in_floats(
@@ -35,9 +41,8 @@ def maximise_in_floats(
     Generation alone is quick where the optimum uses few columns. Where it drags on, a
     first-order method on the whole program picks the part that it starts again from.
     """
-    if len(program.limits) * np.count_nonzero(program.allowed) <= _SMALL_ENOUGH:
-        whole = Basis(np.arange(len(program.limits)), np.flatnonzero(program.allowed))
-        return _Part(program, whole, start, stop).grow(watch, math.inf)
+    if entries(program) <= _SOLVED_WHOLE:
+        return _Part(program, everything(program), start, stop).grow(watch, math.inf)
     if start is not None:
         return _Part(program, start, start, stop).grow(watch, math.inf)
     best = largest(np.where(program.allowed, program.costs, -np.inf), _FEWEST_ADDED, -np.inf)
@@ -45,7 +50,8 @@ def maximise_in_floats(
     vertex = _Part(program, Basis(NOTHING, best), None, stop).grow(watch, patience)
     if vertex.status == "optimal" or stop():
         return vertex
-    likely = locate_optimum(program, stop)
+    small = entries(program) <= _SOLVED_WHOLE_IF_DENSE
+    likely = everything(program) if small else locate_optimum(program, stop)
     if stop():
         return vertex
     seed = Basis(likely.rows, np.union1d(likely.columns, best))
@@ -67,13 +73,13 @@ class _Part:
         limits, equalities = program.limits[self.rows], program.equalities[self.rows]
         self.model = Model(LinearProgram(costs, self._block(self.rows), limits, equalities), stop)
         if guess is not None:
-            rows, columns = np.isin(self.rows, guess.rows), np.isin(self.columns, guess.columns)
-            self.model.start_from(Basis(np.flatnonzero(rows), np.flatnonzero(columns) + 1))
+            local = guess.within(self.rows, self.columns)
+            self.model.start_from(Basis(local.rows, local.columns + 1))
 
     def grow(self, watch: Watcher, patience: float) -> Vertex:
         """Generate until nothing is missing, or the pivots have cost more than `patience`."""
         while True:
-            solution = self.model.maximise()
+            solution = self._solve()
             excess, profits = self._objections(solution)
             count = max(_FEWEST_ADDED, len(solution.basis.rows))
             vertex = self._vertex(solution, profits)
@@ -91,6 +97,25 @@ class _Part:
                 self.penalty *= 100
                 self.model.set_cost(0, -self.penalty)
             self._add(rows, columns)
+
+    def _solve(self) -> Solution:
+        """A relaxing column that stays in the basis at zero is nudged out, as it is not real."""
+        solution = self.model.maximise()
+        if solution.status != "optimal" or not self._idles(solution):
+            return solution
+        pivots = solution.pivots
+        for level in (_NUDGE, 0):
+            self.model.set_bounds(0, level, level)
+            nudged = self.model.maximise()
+            pivots += nudged.pivots
+        self.model.set_bounds(0, 0, math.inf)
+        return replace(nudged if nudged.status == "optimal" else solution, pivots=pivots)
+
+    def _idles(self, solution: Solution) -> bool:
+        if 0 not in solution.basis.columns or solution.values[0] > TOLERANCE:
+            return False
+        excess, _ = self._objections(solution)
+        return bool(excess.max() <= TOLERANCE)
 
     def _varied_rows(self, excess: Floats, count: int) -> Ints:
         """The most broken row of each group, then the second of each, and so on."""

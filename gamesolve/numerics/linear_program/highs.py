@@ -55,6 +55,9 @@ class Model:
     def set_cost(self, column: int, cost: float) -> None:
         self._highs.changeColCost(column, cost)
 
+    def set_bounds(self, column: int, lower: float, upper: float) -> None:
+        self._highs.changeColBounds(column, lower, upper)
+
     def start_from(self, guess: Basis) -> None:
         """HiGHS completes a guess that is singular or not square."""
         from highspy import HighsBasis, HighsBasisStatus

@@ -34,6 +34,12 @@ class Basis:
     rows: Ints
     columns: Ints
 
+    def within(self, rows: Ints, columns: Ints) -> "Basis":
+        """The same basis, numbered as in the part that has only these rows and columns."""
+        return Basis(
+            np.flatnonzero(np.isin(rows, self.rows)), np.flatnonzero(np.isin(columns, self.columns))
+        )
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -115,6 +121,14 @@ class Round:
 Watcher: TypeAlias = Callable[[Round], None]
 
 NOTHING: Ints = np.zeros(0, dtype=np.int64)
+
+
+def entries(program: ImplicitProgram) -> int:
+    return len(program.limits) * int(np.count_nonzero(program.allowed))
+
+
+def everything(program: ImplicitProgram) -> Basis:
+    return Basis(np.arange(len(program.limits)), np.flatnonzero(program.allowed))
 
 
 def largest(scores: Floats, count: int, above: float) -> Ints:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Bools, Exacts, Stop, never
+from gamesolve.numerics.arrays import Bools, Exacts, Ints, Stop, never
 from gamesolve.numerics.linear_program.dictionaries import (
     RIGHT_SIDE,
     Revised,
@@ -30,14 +30,14 @@ def maximise_exactly(
     if start is not None and len(start.rows) == len(start.columns):
         try:
             dictionary = Revised(table, start.rows, start.columns, stop)
-            return _Simplex(dictionary, program.equalities, multipliers, stop).solve()
+            return _Simplex(dictionary, table, program.equalities, stop).solve(multipliers)
         except SingularBasis:
             pass
     none = np.zeros(0, dtype=np.int64)
     cold = (
         Tabulated(table) if table.size <= _LARGEST_TABULATED else Revised(table, none, none, stop)
     )
-    return _Simplex(cold, program.equalities, multipliers, stop).solve()
+    return _Simplex(cold, table, program.equalities, stop).solve(multipliers)
 
 
 def _integer_table(program: LinearProgram) -> tuple[Exacts, Exacts]:
@@ -57,90 +57,125 @@ def _integer_table(program: LinearProgram) -> tuple[Exacts, Exacts]:
 
 
 class _Simplex:
-    """Primal pivots that mend one infeasible variable at a time, and then raise the objective."""
+    """Dual pivots reach a feasible basis, and primal pivots then raise the objective.
+
+    Each phase breaks ties as if its numbers were nudged by an irregular, vanishing amount, which
+    avoids long stalls. Should a basis still come back, Bland's rule takes over.
+    """
 
     def __init__(
-        self, dictionary: Tabulated | Revised, equalities: Bools, multipliers: Exacts, stop: Stop
+        self, dictionary: Tabulated | Revised, table: Exacts, equalities: Bools, stop: Stop
     ) -> None:
-        self.dictionary, self.multipliers, self.stop = dictionary, multipliers, stop
+        self.dictionary, self.stop = dictionary, stop
         self.objective = len(dictionary.is_basic) - 1
         self.width = self.objective - len(equalities)
         self.fixed = np.concatenate([np.zeros(self.width, dtype=bool), equalities, [False]])
+        # Slacks compare with other variables in units of their row's largest entry.
+        sizes = [max(map(abs, row[row.nonzero()]), default=1) for row in table]
+        self.sizes = np.array([1] * self.width + sizes, dtype=object)
+        self.irregular = (np.arange(len(self.sizes)) ** 2 * 7919 % 1009 + 1009).astype(object)
         self.values, self.denominator = np.zeros(self.objective + 1, dtype=object), 1
-        self.duals, self.dual_denominator = np.zeros(len(equalities), dtype=object), 1
+        self.proof = self.values, 1
         self.pivots = 0
+        self.seen: set[bytes] = set()
+        self.cycling = False
 
-    def solve(self) -> Solution:
-        status: Status | None = None
+    def solve(self, multipliers: Exacts) -> Solution:
+        values = np.zeros(self.width, dtype=object)
         try:
             self.values, self.denominator = self.dictionary.column(RIGHT_SIDE)
-            while status is None:
-                wrong = np.flatnonzero(self._infeasible())
-                status = self._improve(int(wrong[0]) if len(wrong) else self.objective)
+            status: Status = self._raise_objective() if self._reach_feasibility() else "infeasible"
+            for column in self.values[: self.width].nonzero()[0]:
+                self._poll()  # long fractions take a while to reduce
+                values[column] = Fraction(self.values[column], self.denominator)
         except Stopped:
             status = "stopped"
-        is_basic = self.dictionary.is_basic
+        is_basic, (row, denominator) = self.dictionary.is_basic, self.proof
         basis = Basis(
             np.flatnonzero(~is_basic[self.width :]), np.flatnonzero(is_basic[: self.width])
         )
-        values = np.zeros(self.width, dtype=object)
-        for column in basis.columns:
-            if self.stop():  # long fractions take a while to reduce
-                status = "stopped"
-                break
-            values[column] = Fraction(self.values[column], self.denominator)
-        return Solution(status, values, self.duals, basis, self.pivots, self.dual_denominator)
+        duals = row[self.width : -1] * (multipliers[:-1] / multipliers[-1])
+        return Solution(status, values, duals, basis, self.pivots, denominator)
 
-    def _infeasible(self) -> Bools:
-        wrong: Bools = (self.values < 0) | (self.fixed & (self.values != 0))
-        wrong[self.objective] = False
-        return wrong
+    def _infeasible(self) -> Ints:
+        return np.flatnonzero(((self.values < 0) | (self.fixed & (self.values != 0)))[:-1])
 
-    def _improve(self, target: int) -> Status | None:
-        """Raise the objective, or move an infeasible variable to zero (and return None)."""
-        optimising = target == self.objective
-        sign = 1 if optimising or self.values[target] < 0 else -1
-        seen: set[bytes] = set()
-        cycling = False
-        while optimising or sign * self.values[target] < 0:
-            if self.stop():
-                raise Stopped
-            row, denominator = self.dictionary.row(target)
-            rates = -sign * row
-            improving = np.flatnonzero((rates > 0) & ~self.fixed)
+    def _reach_feasibility(self) -> bool:
+        """The dual simplex method, on costs lowered until no variable could raise the objective."""
+        if not len(wrong := self._infeasible()):
+            return True
+        losses = np.maximum(self.dictionary.row(self.objective)[0], 0)
+        nudges = self.irregular * (max(self.sizes) // self.sizes) * ~self.dictionary.is_basic
+        while len(wrong):
+            leaving = self._choose(wrong, np.abs(self.values[wrong]) * 2**64 // self.sizes[wrong])
+            row, denominator = self.dictionary.row(leaving)
+            row[leaving] = denominator
+            if self.values[leaving] > 0:
+                row = -row
+            eligible = (row < 0) & ~self.fixed & ~self.dictionary.is_basic
+            entering = self._least_ratio(losses, nudges, row, eligible)
+            if entering is None:
+                self.proof = row, denominator
+                return False
+            self._exchange(leaving, entering, stalls=losses[entering] == 0)
+            losses, nudges = _eliminated(losses, row, entering), _eliminated(nudges, row, entering)
+            wrong = self._infeasible()
+        return True
+
+    def _raise_objective(self) -> Status:
+        self.seen.clear()
+        nudges = self.irregular * self.sizes * (self.dictionary.is_basic & ~self.fixed)
+        while True:
+            losses, _ = self.proof = self.dictionary.row(self.objective)
+            improving = np.flatnonzero((losses < 0) & ~self.fixed)
             if not len(improving):
-                self._read_duals(target, sign, row, denominator)
-                return "optimal" if optimising else "infeasible"
-            # Bland's rule cannot cycle but is slow, so it waits until a basis comes back.
-            basis = self.dictionary.is_basic.tobytes()
-            cycling |= basis in seen
-            seen.add(basis)
-            entering = int(improving[0 if cycling else rates[improving].argmax()])
-            leaving = self._leaving(entering, target, cycling)
+                return "optimal"
+            entering = self._choose(improving, -losses[improving] * self.sizes[improving])
+            column, denominator = self.dictionary.column(entering)
+            blocking = (column > 0) | (self.fixed & (column != 0))
+            blocking[self.objective] = False
+            leaving = self._least_ratio(self.values, nudges, column, blocking)
             if leaving is None:
                 return "unbounded"
-            cycling &= self.values[leaving] == 0
-            self.dictionary.exchange(leaving, entering)
-            self.values, self.denominator = self.dictionary.column(RIGHT_SIDE)
-            self.pivots += 1
-        return None
+            self._exchange(leaving, entering, stalls=self.values[leaving] == 0)
+            column[entering] = -denominator
+            nudges = _eliminated(nudges, column, leaving)
 
-    def _leaving(self, entering: int, target: int, cycling: bool) -> int | None:
-        """The target or feasible variable that first reaches zero as `entering` grows."""
-        column, _ = self.dictionary.column(entering)
-        blocking = ~self._infeasible() & ((column > 0) | (self.fixed & (column != 0)))
-        blocking[target], blocking[self.objective] = True, False
+    def _choose(self, variables: Ints, urgency: Exacts) -> int:
+        return int(variables[0 if self.cycling else urgency.argmax()])
+
+    def _least_ratio(
+        self, tops: Exacts, nudges: Exacts, bottoms: Exacts, candidates: Bools
+    ) -> int | None:
         best = None
-        for variable in np.flatnonzero(blocking).tolist():
+        for variable in np.flatnonzero(candidates).tolist():
             if best is not None:
-                here, there = abs(column[variable]), abs(column[best])
-                lead = abs(self.values[variable]) * there - abs(self.values[best]) * here
-                if lead > 0 or (lead == 0 and (cycling or here <= there)):
+                here, there = abs(bottoms[variable]), abs(bottoms[best])
+                lead = tops[variable] * there - tops[best] * here
+                if lead == 0 and not self.cycling:
+                    lead = nudges[variable] * there - nudges[best] * here
+                if lead >= 0:
                     continue
             best = variable
         return best
 
-    def _read_duals(self, target: int, sign: int, row: Exacts, denominator: int) -> None:
-        row[target] = denominator
-        scales = self.multipliers[:-1] / self.multipliers[-1]
-        self.duals, self.dual_denominator = sign * row[self.width : -1] * scales, denominator
+    def _exchange(self, leaving: int, entering: int, stalls: bool) -> None:
+        self._poll()
+        self.seen.add(self.dictionary.is_basic.tobytes())
+        self.dictionary.exchange(leaving, entering)
+        self.values, self.denominator = self.dictionary.column(RIGHT_SIDE)
+        self.pivots += 1
+        self.cycling = stalls and (self.cycling or self.dictionary.is_basic.tobytes() in self.seen)
+
+    def _poll(self) -> None:
+        if self.stop():
+            raise Stopped
+
+
+def _eliminated(vector: Exacts, pivot_line: Exacts, position: int) -> Exacts:
+    """A positive multiple of `vector`, less as much of `pivot_line` as makes `position` zero."""
+    element = pivot_line[position]
+    sign = 1 if element > 0 else -1
+    combined: Exacts = vector * abs(element) - pivot_line * (sign * vector[position])
+    combined //= math.gcd(*combined.tolist()) or 1
+    return combined

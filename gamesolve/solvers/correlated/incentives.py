@@ -88,7 +88,8 @@ class Incentives:
     def first_alike(self, rows: Ints) -> Ints:
         """The first row of the same player and, in a CE, the same recommendation."""
         owners = self.owners(rows)
-        return rows - (rows - self.starts[owners]) % np.array(self.game.shape)[owners]
+        played: Ints = (rows - self.starts[owners]) % np.array(self.game.shape)[owners]
+        return rows - played
 
     def row_values(self, values: Floats, columns: Ints | None = None) -> Floats:
         """What each deviation gains under a distribution over all cells, or over `columns`."""

@@ -13,7 +13,7 @@ from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Array, is_exact
 from gamesolve.numerics.linear_program.certificate import prove_optimum
 from gamesolve.numerics.linear_program.generation import maximise_in_floats
-from gamesolve.numerics.linear_program.program import Basis, Round, Vertex
+from gamesolve.numerics.linear_program.program import Basis, Round, Vertex, entries
 from gamesolve.solvers.correlated.incentives import Incentives
 from gamesolve.solvers.correlated.program import Aim, EquilibriumProgram
 from gamesolve.solvers.correlated.tracing import record_round
@@ -101,9 +101,8 @@ class _Search:
             record_round(self.run, program, latest, self.stats["rounds"])
 
         stop = self.run.should_stop
-        if len(program.limits) * np.count_nonzero(program.allowed) <= _TINY_PROGRAM and (
-            exact is not False or start is None
-        ):
+        # A face that floats found may be empty in exact numbers, so it stays with floats.
+        if entries(program) <= _TINY_PROGRAM and (exact is not False or start is None):
             return prove_optimum(program, None, stop, watch)
         vertex = maximise_in_floats(program, start, stop, watch)
         if stop():

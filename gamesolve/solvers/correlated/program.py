@@ -66,7 +66,7 @@ class EquilibriumProgram:
             costs[self.cells :] = self.signs
             return costs, self.floor_unit, 1.0
         weighted = list(zip(self.aim, self.incentives.players, strict=True))
-        unit = max(abs(weight) * payoffs.unit for weight, payoffs in weighted) or Fraction(1)
+        unit = max(abs(weight * payoffs.unit) for weight, payoffs in weighted) or Fraction(1)
         size = 0.0
         for weight, payoffs in weighted:
             share = float(weight * payoffs.unit / unit)
@@ -157,7 +157,7 @@ class EquilibriumProgram:
         used = (vertex.basis.columns < self.cells) & (values > (0 if exact else _DUST))
         cells, chances = vertex.basis.columns[used], values[used]
         if not len(cells):
-            cells, chances = self.costs[: self.cells].argmax(keepdims=True), np.ones(1)
+            cells, chances = self.costs[: self.cells].argmax(0, keepdims=True), np.ones(1)
         actions = np.column_stack(np.unravel_index(cells, self.incentives.game.shape))
         return Joint(actions, chances if exact else chances / chances.sum())
 

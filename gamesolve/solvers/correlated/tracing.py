@@ -25,11 +25,12 @@ def record_round(run: Run, program: EquilibriumProgram, latest: Round, number: i
         round=number,
         aim=_aim_in_words(program),
         numbers="exact" if latest.exact else "floats",
-        size=f"{rows}x{columns}",
+        rows=rows,
+        cells=columns,
         pivots=latest.pivots,
-        adds=f"{len(latest.new_rows)}+{len(latest.new_columns)}",
+        outcome=_outcome(latest),
     )
-    if latest.vertex.status != "optimal" or len(latest.new_rows) or len(latest.new_columns):
+    if _outcome(latest) != "optimal":
         return
     point = program.point(latest.vertex)
     chances: Iterable[Number] = point.probabilities[:_MOST_LISTED].tolist()
@@ -42,8 +43,14 @@ def record_round(run: Run, program: EquilibriumProgram, latest: Round, number: i
             f"({', '.join(game.cell_labels(cell))})": chance
             for cell, chance in zip(point.cells, chances, strict=False)
         },
-        binding=deviations + ["..."] * (len(binding) > _MOST_LISTED),
+        binding=deviations + ["..."] * (len(binding) > _MOST_LISTED) or ["none"],
     )
+
+
+def _outcome(latest: Round) -> str:
+    counts = {"row": len(latest.new_rows), "cell": len(latest.new_columns)}
+    added = [f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    return f"add {', '.join(added)}" if added else latest.vertex.status
 
 
 def _aim_in_words(program: EquilibriumProgram) -> str:

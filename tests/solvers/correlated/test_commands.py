@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import gamesolve
 from gamesolve import Game, InputError, NotApplicable
+from gamesolve.generators import generate
 from gamesolve.model.run import Observer, Run
 from gamesolve.solvers.correlated.optimum import optimise
 from tests.correlated_reference import best_value, covariant
@@ -151,3 +152,14 @@ def test_bad_requests_are_refused():
         gamesolve.solve(Game(CHICKEN), "ce", objective="wellfare")
     with pytest.raises(NotApplicable, match="Use cce"):
         gamesolve.solve(Game(np.arange(12_000).reshape(2, 1, 6000)), "ce")
+
+
+@CONCEPTS
+def test_a_constant_sum_game_with_fifty_actions_in_use_is_exact(concept):
+    payoffs = np.diag(np.arange(1, 51))
+    found = gamesolve.solve(Game(payoffs), concept).equilibria[0].exact
+    assert found.payoffs[0] == 1 / sum(Fraction(1, k) for k in range(1, 51))
+
+
+def test_a_game_whose_equilibria_have_no_interior_is_proven():
+    assert value(generate("ranking", 25), "ce") == Fraction(1089, 10_000)
