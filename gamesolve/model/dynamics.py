@@ -46,7 +46,7 @@ class Move:
         return names | amount("gain", self.gain) | amount("potential", self.potential)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Dynamics(Result):
     """A run, whose last state is the one entry of `equilibria`, accepted or not.
 

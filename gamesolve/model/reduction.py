@@ -14,7 +14,7 @@ Strength = Literal["strict", "weak"]
 
 @dataclass(frozen=True)
 class Removal:
-    """`by` is a mixture of the player's other actions, which all outlast the round."""
+    """`by` is a mixture of the other actions that the player had when the round began."""
 
     round: int
     player: int

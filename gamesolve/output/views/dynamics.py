@@ -44,7 +44,7 @@ def _ending(report: Dynamics) -> str:
         first = report.steps - report.cycle_length + 1
         return (
             f"A cycle: steps {first:,} to {report.steps:,} return to the profile that they left, "
-            "so the dynamics never settle."
+            "and the dynamics never settle."
         )
     why = "Interrupted" if report.stopped == "interrupted" else f"Stopped at the {report.stopped}"
     return f"{why} after {moves}, before an equilibrium."

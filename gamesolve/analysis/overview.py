@@ -1,0 +1,89 @@
+"""What kind of game this is."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from gamesolve.model.game import Game
+from gamesolve.model.report import Report, plain
+from gamesolve.numerics.arrays import Exacts, Ints, Stop
+from gamesolve.numerics.pareto import pareto_front
+from gamesolve.numerics.whole_numbers import in_exact_order
+
+_MOST_LISTED = 1_000
+_PARETO_BUDGET = 5e8  # about two seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """Cells by their flat positions, in order. Unless `complete`, there may be more."""
+
+    positions: Ints
+    complete: bool = True
+
+    def first(self, game: Game, most: int) -> list[tuple[list[str], Exacts]]:
+        """Their actions, and their payoffs in the game's own sense."""
+        cells = np.unravel_index(self.positions[:most], game.shape)
+        payoffs = game.sign * game.numbers[(slice(None), *cells)].fractions().T
+        return list(zip(map(game.cell_labels, np.transpose(cells)), payoffs, strict=True))
+
+    def to_dict(self, game: Game) -> dict[str, Any]:
+        profiles = [
+            {"actions": actions, "payoffs": [*map(float, payoffs)], "exact": plain(payoffs)}
+            for actions, payoffs in self.first(game, _MOST_LISTED)
+        ]
+        return {"count": len(self.positions), "complete": self.complete, "profiles": profiles}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Overview(Report):
+    """Whatever is None was still unknown when the command was stopped."""
+
+    view: ClassVar[str] = "overview"
+
+    game: Game
+    properties: Mapping[str, bool | None]
+    pure_equilibria: Profiles | None = None
+    pareto_optimal: Profiles | None = None
+    commands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by purpose
+
+    def findings(self) -> dict[str, Any]:
+        game = self.game
+        return {
+            "status": "partial" if self.stopped else "solved",
+            "shape": list(game.shape),
+            "cells": math.prod(game.shape),
+            **self.properties,
+            "pure_equilibria": self.pure_equilibria and self.pure_equilibria.to_dict(game),
+            "pareto_optimal": self.pareto_optimal and self.pareto_optimal.to_dict(game),
+            "commands": [name for names in self.commands.values() for name in names],
+        }
+
+
+def is_team(game: Game) -> bool:
+    count = len(game.shape)
+    return count > 1 and all(game.numbers[0].equals(game.numbers[p]) for p in range(1, count))
+
+
+def is_symmetric(game: Game) -> bool:
+    """Whether any reordering of the players, with their actions, leaves the game as it is."""
+    count, first = len(game.shape), game.numbers[0]
+    if count == 1 or len(set(game.shape)) > 1:
+        return False
+
+    def swapped(one: int, other: int) -> Any:
+        return first.rearranged(lambda tensor: tensor.swapaxes(one, other))
+
+    return all(game.numbers[p].equals(swapped(0, p)) for p in range(1, count)) and all(
+        first.equals(swapped(1, p)) for p in range(2, count)
+    )
+
+
+def pareto_optimal(game: Game, stop: Stop) -> Profiles:
+    if game.is_constant_sum:
+        return Profiles(np.arange(math.prod(game.shape)))
+    orders = [in_exact_order(game.numbers[p], stop).ravel() for p in range(len(game.shape))]
+    return Profiles(*pareto_front(np.array(orders), _PARETO_BUDGET, stop))

@@ -1,0 +1,119 @@
+"""Whether a mixture of rival rows dominates one row, as a matrix game of their advantages.
+
+Either a mixture has a positive advantage in every column, or the row is a best reply to some
+belief over the columns (Pearce 1984). For weak dominance that belief gives weight to every column.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from gamesolve.numerics.arrays import EPSILON, Array, Bools, Exacts, Floats, Ints, Stop
+from gamesolve.numerics.matrix_game.basis import Effort
+from gamesolve.numerics.matrix_game.exact import solve_integer_game
+from gamesolve.numerics.matrix_game.floating import solve_float_game
+from gamesolve.numerics.rationals import over_common_denominator
+from gamesolve.numerics.whole_numbers import Stopped, poll, quotients
+
+# A mixture is given in the first of these denominators in which it still dominates.
+_DENOMINATORS = (*range(2, 13), 20, 50, *(10**digits for digits in range(2, 13)))
+_FIRST_TREMBLE = 2**10
+
+
+@dataclass(frozen=True)
+class Mixture:
+    weights: dict[int, Fraction]  # by rival
+    everywhere: bool  # whether it is better in every column
+
+
+@dataclass(frozen=True)
+class Advantages:
+    """What each rival (a row) earns above the row in question, in floats with their errors."""
+
+    floats: Floats
+    errors: Floats
+
+    @classmethod
+    def of(cls, rivals: Floats, row: Floats, error: float, floor: float) -> "Advantages":
+        """`error` and `floor` are those of a Rescaled. The errors cover averaging, too."""
+        relative = 2 * (error + (max(rivals.shape) + 4) * EPSILON)
+        return cls(rivals - row, relative * (np.abs(rivals) + (np.abs(row) + 2 * floor)))
+
+    @property
+    def at_most(self) -> Floats:
+        return self.floats + self.errors
+
+    @property
+    def at_least(self) -> Floats:
+        return self.floats - self.errors
+
+
+def decide(
+    advantages: Advantages, exact: Callable[[Ints], Exacts], weak: bool, stop: Stop
+) -> Mixture | Bools:
+    """A dominating mixture, or the columns of a belief which proves that there is none.
+
+    `exact` gives the advantages of some rivals as Python ints, in any positive unit.
+    """
+    found = solve_float_game(advantages.floats, effort=Effort(stop))
+    poll(stop)
+    mixture, belief = found.strategies
+    if (advantages.at_most @ belief).max() < 0:
+        return np.asarray(belief > 0)
+    support = np.flatnonzero(mixture)
+    least = advantages.at_least[support]
+    for denominator in _DENOMINATORS if found.lower > 0 else ():
+        counts = _apportioned(mixture[support], denominator)
+        if (counts @ least).min() > 0:
+            used = counts > 0
+            weights = counts[used].astype(object)
+            if (weights @ exact(support[used])).min() <= 0:
+                raise ArithmeticError("a mixture dominates in floats but not exactly")
+            return _mixture(support[used], weights, everywhere=True)
+    return _decide_exactly(exact(np.arange(len(mixture))), weak, stop)
+
+
+def _apportioned(shares: Floats, total: int) -> Ints:
+    """Whole numbers that add up to `total`, by the largest remainders."""
+    counts = np.floor(shares * total).astype(np.int64)
+    counts[np.argsort(counts - shares * total, kind="stable")[: total - counts.sum()]] += 1
+    return counts
+
+
+def _decide_exactly(advantages: Exacts, weak: bool, stop: Stop) -> Mixture | Bools:
+    """For weak dominance, every belief trembles: it gives each column an extra 1/`tremble`.
+
+    Once that is small enough, the best mixture is optimal without trembles too, so it is nowhere
+    worse. Hence one of the two proofs appears after finitely many tries.
+    """
+    tremble = _FIRST_TREMBLE * advantages.shape[1]
+    while True:
+        matrix = advantages * tremble + advantages.sum(axis=1)[:, None] if weak else advantages
+        mixture, belief = _optimal_weights(matrix, stop)
+        rivals, columns = np.flatnonzero(mixture), np.flatnonzero(belief)
+        margins = mixture[rivals] @ advantages[rivals]
+        if margins.min() > 0 or (weak and margins.min() == 0 < margins.max()):
+            return _mixture(rivals, mixture[rivals], everywhere=margins.min() > 0)
+        if (matrix[:, columns] @ belief[columns]).max() <= 0:
+            return np.asarray((belief > 0) | weak)
+        if not weak:
+            raise ArithmeticError("an optimal solution proves neither side")
+        tremble *= tremble
+
+
+def _optimal_weights(matrix: Exacts, stop: Stop) -> tuple[Exacts, Exacts]:
+    effort = Effort(stop)
+    basis = solve_float_game(quotients(matrix, np.abs(matrix).max() or 1), effort=effort).basis
+    solution = solve_integer_game(matrix, basis, effort)
+    if solution is None:
+        raise Stopped
+    rows, columns = (over_common_denominator(strategy)[0] for strategy in solution.strategies)
+    return rows, columns
+
+
+def _mixture(rivals: Ints, weights: Array, everywhere: bool) -> Mixture:
+    total = sum(weights)
+    shares = [Fraction(weight, total) for weight in weights]
+    return Mixture(dict(zip(rivals.tolist(), shares, strict=True)), bool(everywhere))

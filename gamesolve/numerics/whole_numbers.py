@@ -1,0 +1,72 @@
+"""Exact numbers in the cheapest form that serves: machine integers, or just their order."""
+
+import math
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Floats, Ints, Stop, never
+from gamesolve.numerics.rationals import Rationals
+
+_CHUNK = 50_000
+
+
+class Stopped(Exception):
+    """A time limit or Ctrl-C came before a computation that has no partial answer was done."""
+
+
+def poll(stop: Stop) -> None:
+    if stop():
+        raise Stopped
+
+
+def machine_integers(numbers: Rationals) -> tuple[Ints, int] | None:
+    """Integers below 2**53 and their denominator, where floats alone give them."""
+    if (short := numbers.short_decimals()) is not None or numbers.lookup is not None:
+        return short
+    floats = numbers.floats
+    whole = all(value.is_integer() for value in floats.flat[:8].tolist())
+    if whole and np.abs(floats).max() < 2.0**53 and (np.rint(floats) == floats).all():
+        return floats.astype(np.int64), 1
+    return None
+
+
+def whole_numbers(numbers: Rationals, stop: Stop = never) -> tuple[Array, int]:
+    """Machine integers or else Python ints, and their common denominator."""
+    size = numbers.floats.size
+    if (found := machine_integers(numbers)) is not None:
+        return found
+    if size <= _CHUNK:
+        return numbers.integers()
+    parts = []
+    for first in range(0, size, _CHUNK):
+        poll(stop)
+        positions = np.unravel_index(np.arange(first, min(first + _CHUNK, size)), numbers.shape)
+        parts.append(numbers[positions].integers())
+    common = math.lcm(*(denominator for _, denominator in parts))
+    joined = np.concatenate([tops * (common // denominator) for tops, denominator in parts])
+    return joined.reshape(numbers.shape), common
+
+
+def quotients(numerators: Array, denominator: int) -> Floats:
+    return np.asarray(numerators / denominator, dtype=np.float64)
+
+
+def in_exact_order(numbers: Rationals, stop: Stop = never) -> Floats:
+    """Floats that compare just as the exact numbers do: the nearest ones, or else ranks."""
+    if numbers.lookup is None:
+        return numbers.floats
+    # Rounding keeps the order of numbers, so only ties between floats can mislead.
+    _, groups, counts = np.unique(numbers.floats.ravel(), return_inverse=True, return_counts=True)
+    tied = np.flatnonzero(counts[groups] > 1)
+    exact, _ = whole_numbers(numbers[np.unravel_index(tied, numbers.shape)], stop)
+    example = np.empty(len(counts), dtype=exact.dtype)
+    example[groups[tied]] = exact
+    if (example[groups[tied]] == exact).all():
+        return numbers.floats
+    ranks = np.unique(whole_numbers(numbers, stop)[0].ravel(), return_inverse=True)[1]
+    return ranks.reshape(numbers.shape).astype(np.float64)
+
+
+def as_rows(tensor: Array, axis: int) -> Array:
+    """A row for each index along `axis`, and a column for each combination of the others."""
+    return np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)
