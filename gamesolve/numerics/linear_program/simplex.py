@@ -13,10 +13,20 @@ from gamesolve.numerics.linear_program.dictionaries import (
     Stopped,
     Tabulated,
 )
-from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solution, Status
+from gamesolve.numerics.linear_program.program import (
+    NOTHING,
+    Basis,
+    LinearProgram,
+    Solution,
+    Status,
+)
+from gamesolve.numerics.linear_program.refinement import refined
 from gamesolve.numerics.rationals import over_common_denominator
 
 _LARGEST_TABULATED = 10_000
+_PIVOTS_BEFORE_REFINING = 8
+_MOST_REFINEMENTS = 4
+_REFINED_SIZES = range(12, 300)
 
 
 def maximise_exactly(
@@ -25,19 +35,27 @@ def maximise_exactly(
     """Solve a program of ints and Fractions, with duals that prove the outcome.
 
     `start` may be any guess, such as a float solver's basis: it is confirmed or repaired.
+    Only a long repair of a large guess asks HiGHS for a better one.
     """
     table, multipliers = _integer_table(program)
-    if start is not None and len(start.rows) == len(start.columns):
+    pivots = 0
+    for refinements_left in reversed(range(_MOST_REFINEMENTS + 1)):
+        if start is None or len(start.rows) != len(start.columns):
+            break
+        patient = not refinements_left or len(start.rows) not in _REFINED_SIZES
+        dictionary = Revised(table, start.rows, start.columns, stop)
+        simplex = _Simplex(dictionary, table, program.equalities, stop, pivots)
         try:
-            dictionary = Revised(table, start.rows, start.columns, stop)
-            return _Simplex(dictionary, table, program.equalities, stop).solve(multipliers)
+            solution = simplex.solve(multipliers, math.inf if patient else _PIVOTS_BEFORE_REFINING)
         except SingularBasis:
-            pass
-    none = np.zeros(0, dtype=np.int64)
-    cold = (
-        Tabulated(table) if table.size <= _LARGEST_TABULATED else Revised(table, none, none, stop)
-    )
-    return _Simplex(cold, table, program.equalities, stop).solve(multipliers)
+            break
+        if solution.status != "stopped" or stop():
+            return solution
+        pivots = solution.pivots
+        start = refined(table, program.equalities, solution.basis, stop) or solution.basis
+    small = table.size <= _LARGEST_TABULATED
+    cold = Tabulated(table) if small else Revised(table, NOTHING, NOTHING, stop)
+    return _Simplex(cold, table, program.equalities, stop, pivots).solve(multipliers, math.inf)
 
 
 def _integer_table(program: LinearProgram) -> tuple[Exacts, Exacts]:
@@ -64,7 +82,12 @@ class _Simplex:
     """
 
     def __init__(
-        self, dictionary: Tabulated | Revised, table: Exacts, equalities: Bools, stop: Stop
+        self,
+        dictionary: Tabulated | Revised,
+        table: Exacts,
+        equalities: Bools,
+        stop: Stop,
+        pivots: int,
     ) -> None:
         self.dictionary, self.stop = dictionary, stop
         self.objective = len(dictionary.is_basic) - 1
@@ -76,17 +99,19 @@ class _Simplex:
         self.irregular = (np.arange(len(self.sizes)) ** 2 * 7919 % 1009 + 1009).astype(object)
         self.values, self.denominator = np.zeros(self.objective + 1, dtype=object), 1
         self.proof = self.values, 1
-        self.pivots = 0
+        self.pivots, self.most_pivots = pivots, math.inf
         self.seen: set[bytes] = set()
         self.cycling = False
 
-    def solve(self, multipliers: Exacts) -> Solution:
+    def solve(self, multipliers: Exacts, patience: float) -> Solution:
+        self.most_pivots = self.pivots + patience
         values = np.zeros(self.width, dtype=object)
         try:
             self.values, self.denominator = self.dictionary.column(RIGHT_SIDE)
             status: Status = self._raise_objective() if self._reach_feasibility() else "infeasible"
             for column in self.values[: self.width].nonzero()[0]:
-                self._poll()  # long fractions take a while to reduce
+                if self.stop():  # long fractions take a while to reduce
+                    raise Stopped
                 values[column] = Fraction(self.values[column], self.denominator)
         except Stopped:
             status = "stopped"
@@ -160,16 +185,13 @@ class _Simplex:
         return best
 
     def _exchange(self, leaving: int, entering: int, stalls: bool) -> None:
-        self._poll()
+        if self.pivots >= self.most_pivots or self.stop():
+            raise Stopped
         self.seen.add(self.dictionary.is_basic.tobytes())
         self.dictionary.exchange(leaving, entering)
         self.values, self.denominator = self.dictionary.column(RIGHT_SIDE)
         self.pivots += 1
         self.cycling = stalls and (self.cycling or self.dictionary.is_basic.tobytes() in self.seen)
-
-    def _poll(self) -> None:
-        if self.stop():
-            raise Stopped
 
 
 def _eliminated(vector: Exacts, pivot_line: Exacts, position: int) -> Exacts:

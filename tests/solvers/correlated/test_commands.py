@@ -163,3 +163,9 @@ def test_a_constant_sum_game_with_fifty_actions_in_use_is_exact(concept):
 
 def test_a_game_whose_equilibria_have_no_interior_is_proven():
     assert value(generate("ranking", 25), "ce") == Fraction(1089, 10_000)
+
+
+def test_an_ill_conditioned_game_is_repaired_in_few_pivots():
+    result = gamesolve.solve(generate("many-equilibria", 10), "ce", objective="worst", trace=True)
+    assert result.equilibria[0].exact
+    assert sum(step["pivots"] for step in result.trace if step.get("numbers") == "exact") < 150
