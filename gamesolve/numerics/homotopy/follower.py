@@ -18,6 +18,8 @@ _LONGEST_STEP = 3.0
 _SHORTEST_STEP = 1e-9
 # A change of orientation within so short a step is a bifurcation, not a jump to another branch.
 _BIFURCATION_STEP = 1e-5
+# Not a half, or steps that just hit a singular point would hit it again and again.
+_SHRINK = 0.47
 _MOST_CORRECTIONS = 6
 _SLOWEST_CONTRACTION = 0.5
 
@@ -64,7 +66,7 @@ class Curve:
             with np.errstate(all="ignore"):
                 outcome = self._advance(previous, here, length, end)
             if outcome is None:
-                length, most_growth = length / 2, 1.0
+                length, most_growth = length * _SHRINK, 1.0
                 continue
             previous, (here, strain) = here, outcome
             yield here
@@ -92,7 +94,7 @@ class Curve:
         there, drift = corrected
         if landing:
             there.point[-1] = end
-        turn = math.acos(max(-1.0, min(1.0, _unit(there.tangent * weights) @ heading)))
+        turn = math.acos(max(-1.0, min(1.0, float(_unit(there.tangent * weights) @ heading))))
         jumped = there.orientation != here.orientation and length > _BIFURCATION_STEP
         if turn > 2 * self.care.turn or jumped or there.point[-1] > end:
             return None
@@ -124,7 +126,7 @@ def _bend(
     """How far the parabola through the previous station departs from the tangent."""
     chord = point - previous.point
     behind = float(chord @ normal)
-    return (behind * tangent - chord) * np.divide(distance, behind) ** 2
+    return (behind * tangent - chord) * float(np.divide(distance, behind) ** 2)
 
 
 def _parameter_axis(point: Floats) -> Floats:
@@ -135,4 +137,4 @@ def _parameter_axis(point: Floats) -> Floats:
 
 def _unit(vector: Floats) -> Floats:
     vector = vector / np.abs(vector).max()
-    return vector / math.sqrt(vector @ vector)
+    return np.asarray(vector / math.sqrt(vector @ vector))

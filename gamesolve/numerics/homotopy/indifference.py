@@ -28,7 +28,7 @@ def largest_regret(game: Polymatrix, profile: Floats) -> float:
 def equilibria_near(
     game: Polymatrix, profile: Floats, precision: float, stop: Stop
 ) -> Iterator[Floats]:
-    """Profiles, yet to be verified, that a logit equilibrium at this precision may be tending to."""
+    """Profiles, yet to be verified, that a logit equilibrium at this precision may tend to."""
     gaps, threshold = shortfalls(game, profile), max(1.0, precision) ** -0.5
     supports = [profile > gaps]
     if precision >= _SHARP:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Floats
+from gamesolve.numerics.arrays import Floats, Stop
 from gamesolve.numerics.homotopy.follower import Care, Curve
 from gamesolve.numerics.homotopy.newton import dense_corrector, nearest_root
 from gamesolve.numerics.polymatrix import Polymatrix
@@ -13,6 +13,7 @@ from gamesolve.numerics.polymatrix import Polymatrix
 # Beyond this precision a response is mostly rounding error, so precisions level off here. That
 # lets the curve go on for a player whose payoffs are far smaller than another's.
 SATURATION = 1e10
+_SETTLING_ROUNDS = 20
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Logit:
     game: Polymatrix
     rates: Floats
     bias: Floats
+    saturation: float = SATURATION
 
     @cached_property
     def _first_effect(self) -> float:
@@ -48,7 +50,7 @@ class Logit:
         """Lambda, in the units of the player to whom it means least."""
         return float(point[-1]) * float(self.rates.min())
 
-    def settled(self, point: Floats, lambda_: float) -> Floats:
+    def settled(self, point: Floats, lambda_: float, stop: Stop) -> Floats:
         """A nearby point that solves the equations at `lambda_` as well as floats can."""
         sizes = 1 - point[:-1]
 
@@ -58,16 +60,18 @@ class Logit:
             largest = np.abs(jacobian).max(axis=1)
             return residual / largest, jacobian / largest[:, None]
 
-        return np.append(nearest_root(equations, point[:-1] / sizes, 20) * sizes, lambda_)
+        return np.append(
+            nearest_root(equations, point[:-1] / sizes, _SETTLING_ROUNDS, stop) * sizes, lambda_
+        )
 
     def _weights(self, point: Floats) -> Floats:
-        weights = 1 / (1 + np.abs(point))
+        weights: Floats = 1 / (1 + np.abs(point))
         weights[-1] = 1 / (abs(point[-1]) + self._first_effect)
         return weights
 
     def _saturating(self, point: Floats) -> tuple[Floats, Floats]:
         precisions = point[-1] * self.rates
-        damping = 1 / np.hypot(1, precisions / SATURATION)
+        damping = 1 / np.hypot(1, precisions / self.saturation)
         residual, jacobian = self._equations(
             point[:-1], precisions * damping, self.rates * damping**3
         )

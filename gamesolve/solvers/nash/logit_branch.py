@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,10 @@ from gamesolve.solvers.nash.gains import scaled_gains
 # Where a singular point blocks the way, choices are biased at random by these amounts in turn.
 # Almost every bias gives a smooth curve, and a small one stays by the branch up to that point.
 _NUDGES = (0.0, 1e-6, 1e-4, 1e-3, 1e-2)
+# A given lambda is approached as truly as floats allow, if they do.
+_LATE_SATURATION = 1e14
 _SMALLEST_RATE = 1e-100
+_CROWDED = 0.05
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,12 @@ class Branch:
 
     def attempts(self, lambda_: float = math.inf) -> Iterator[Iterator[Floats]]:
         """The curve's points up to `lambda_`; and again with a nudge, for as long as asked."""
-        end = min(lambda_ * self.unit, 10 * SATURATION / float(self.logit.rates.min()))
-        for self.nudge in _NUDGES:
-            yield self._follow(end)
+        tries = [(nudge, SATURATION) for nudge in _NUDGES]
+        if lambda_ < math.inf:
+            tries.insert(0, (0.0, _LATE_SATURATION))
+        for self.nudge, saturation in tries:
+            end = min(lambda_ * self.unit, 10 * saturation / float(self.logit.rates.min()))
+            yield self._follow(replace(self.logit, saturation=saturation), end)
             if self.should_stop():
                 return
 
@@ -56,11 +62,10 @@ class Branch:
     def strategies(self, point: Floats) -> list[Floats]:
         return self.logit.game.split(self.logit.profile(point))
 
-    def _follow(self, end: float) -> Iterator[Floats]:
-        logit = self.logit
+    def _follow(self, logit: Logit, end: float) -> Iterator[Floats]:
         if self.nudge:
             noise = np.random.default_rng(self.run.seed).normal(size=logit.game.size)
-            logit = Logit(logit.game, logit.rates, self.nudge * noise)
+            logit = replace(logit, bias=self.nudge * noise)
         self.points, previous = [], None
         for station in logit.curve(Care()).follow(logit.start(), end, self.should_stop):
             self.steps += previous is not None
@@ -72,13 +77,20 @@ class Branch:
         lambda_, strategies = float(point[-1]) / self.unit, self.strategies(point)
         self.points.append(BranchPoint(lambda_, strategies, event))
         self.run.progress(f"step {self.steps:,}, lambda {lambda_:.4g}")
-        if self.run.tracing:
-            likeliest = [
-                f"{labels[strategy.argmax()]}: {strategy.max():.3f}"
-                for labels, strategy in zip(self.game.actions, strategies, strict=True)
-            ]
-            facts = {"lambda": lambda_, "each_player's_likeliest_action": likeliest}
-            self.run.step("branch", **facts, passed=event)
+
+    def trace(self) -> None:
+        """Show the points, but for the crowd of short steps round a bifurcation."""
+        shown = -math.inf
+        for point in self.points:
+            is_last = point is self.points[-1]
+            if point.event or is_last or not math.isclose(point.lambda_, shown, rel_tol=_CROWDED):
+                shown = point.lambda_
+                likeliest = [
+                    f"{labels[strategy.argmax()]}: {strategy.max():.3f}"
+                    for labels, strategy in zip(self.game.actions, point.strategies, strict=True)
+                ]
+                facts = {"lambda": float(f"{shown:.4g}"), "likeliest_actions": likeliest}
+                self.run.step("branch", **facts, passed=point.event)
 
 
 def _event(previous: Station, station: Station) -> str:

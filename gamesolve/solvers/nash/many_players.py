@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, islice
 
 import numpy as np
@@ -16,10 +17,10 @@ from gamesolve.numerics.contraction import action_values
 from gamesolve.numerics.homotopy.follower import Care
 from gamesolve.numerics.homotopy.indifference import equilibria_near, largest_regret
 from gamesolve.numerics.homotopy.logit import SATURATION, Logit
-from gamesolve.numerics.polymatrix import Polymatrix
+from gamesolve.numerics.polymatrix import Polymatrix, spread
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.candidates import Candidates
-from gamesolve.solvers.nash.gains import drop_dominated, scaled_gains
+from gamesolve.solvers.nash.gains import scaled_gains
 from gamesolve.solvers.nash.two_mixers import two_by_two
 
 # Any equilibrium will do, so a jump to another branch is no harm.
@@ -29,9 +30,11 @@ _POLISH_EVERY = 3.0  # and the factor between tries
 _FIRST_BUDGET = 300  # steps on one path, before another is tried
 _BUDGET_GROWTH = 1.3
 # So many paths followed to the end, all in vain, mean that floats cannot reach the tolerance.
-_MOST_DEAD_ENDS = 24
+_MOST_DEAD_ENDS = 60
 # A step costs the cube of the number of actions. Beyond this many, they join as they are needed.
 _MOST_ACTIONS_AT_ONCE = 400
+_PENALTY = 1e3  # in units of the payoff scale
+_SOLVED_IN_PART = 1e-9
 
 
 def find_one(
@@ -84,46 +87,58 @@ class _Search:
                 self.run.step("search", tried="two players mix two actions", outcome="found")
                 return "small supports"
         self.run.step("search", tried="two players mix two actions", outcome="none found")
-        kept = drop_dominated(self.gains, self._should_stop)
+        kept = self._undominated()
         total, left = sum(self.game.shape), sum(map(len, kept))
         self.run.step("search", tried="dominance", outcome=f"{left} of {total} actions are left")
         uniform = self._lifted([np.full(len(actions), 1 / len(actions)) for actions in kept], kept)
         self.found.offer(uniform)
-        if left > _MOST_ACTIONS_AT_ONCE:
-            kept = [np.array([reply]) for reply in self._best_replies(uniform)]
-        while not (self._is_done() or self._should_stop()) and (more := self._search_among(kept)):
-            kept = more
+        if not self._is_done():
+            self._follow_paths(kept)
         return "homotopy"
 
-    def _search_among(self, kept: list[Ints]) -> list[Ints] | None:
-        """Search on these actions. Returns more, if their equilibrium has better replies."""
+    def _undominated(self) -> list[Ints]:
+        """Removing weakly dominated actions may lose equilibria, but never all, and adds none."""
+        from gamesolve.analysis.dominance import remove_dominated
+
+        reduction = remove_dominated(self.game, self.run, weak=True, mixed=False)
+        return [np.array(actions) for actions in reduction.remaining]
+
+    def _follow_paths(self, kept: list[Ints]) -> None:
+        """First from equal chances on all actions; then from random ones, with more patience."""
+        too_many = sum(map(len, kept)) > _MOST_ACTIONS_AT_ONCE
+        has_penalties = min(tensor.min() for tensor in self.gains) < -_PENALTY
+        budget, dead_ends = float(_FIRST_BUDGET), 0
+        for attempt in count():
+            actions: list[Ints] | None = kept
+            # A small part of the game often steers clear of the penalties.
+            if too_many or (has_penalties and attempt % 4):
+                actions = [self._random.choice(own, 1) for own in kept]
+            while actions:
+                before = self.steps
+                actions = self._search_among(actions, 2.0 if attempt else 0.0, int(budget))
+            if self.steps - before < int(budget):
+                dead_ends += 1
+            else:
+                budget *= _BUDGET_GROWTH
+            if self._is_done() or self._should_stop() or dead_ends == _MOST_DEAD_ENDS:
+                return
+
+    def _search_among(self, kept: list[Ints], deviation: float, budget: int) -> list[Ints] | None:
+        """Follow one path on these actions. Returns more, if its end has better replies."""
         whole = tuple(map(len, kept)) == self.game.shape
         part = Polymatrix(self.gains if whole else [g[np.ix_(*kept)] for g in self.gains])
-        for flat in self._proposals(part):
+        bias = self._random.normal(0, deviation, part.size) if deviation else np.zeros(part.size)
+        for flat in self._along_path(Logit(part, np.ones(part.size), bias), budget):
             profile = self._lifted(part.split(flat), kept)
             self.found.offer(profile)
             if self._is_done():
-                self.run.step("outcome", outcome="Newton's method reached an equilibrium")
+                self.run.step("search", tried="Newton's method from there", outcome="found")
                 break
-            if not whole and largest_regret(part, flat) <= 1e-9:
-                replies = self._best_replies(profile)
-                more = [np.union1d(old, [new]) for old, new in zip(kept, replies, strict=True)]
+            if not whole and largest_regret(part, flat) <= _SOLVED_IN_PART:
+                more = [self._widened(own, profile, player) for player, own in enumerate(kept)]
                 if sum(map(len, more)) > part.size:
                     return more
         return None
-
-    def _proposals(self, part: Polymatrix) -> Iterator[Floats]:
-        """Polished points of logit paths: first from equal chances, then from random ones."""
-        bias, dead_ends = np.zeros(part.size), 0
-        for attempt in count():
-            logit = Logit(part, np.ones(part.size), bias)
-            budget = int(_FIRST_BUDGET * _BUDGET_GROWTH ** (attempt - dead_ends))
-            before = self.steps
-            yield from self._along_path(logit, budget)
-            dead_ends += self.steps - before < budget
-            if dead_ends == _MOST_DEAD_ENDS or self._should_stop():
-                return
-            bias = 2 * np.random.default_rng([self.run.seed, attempt]).normal(size=part.size)
 
     def _along_path(self, logit: Logit, budget: int) -> Iterator[Floats]:
         self.paths += 1
@@ -139,6 +154,10 @@ class _Search:
         yield from self._polished(logit, point)
         yield logit.profile(point)
 
+    @cached_property
+    def _random(self) -> "np.random.Generator":
+        return np.random.default_rng(self.run.seed)
+
     def _polished(self, logit: Logit, point: Floats) -> Iterator[Floats]:
         profile, precision = logit.profile(point), float(point[-1])
         if self.run.tracing:
@@ -148,12 +167,15 @@ class _Search:
             )
         return equilibria_near(logit.game, profile, precision, self.run.should_stop)
 
-    def _best_replies(self, profile: list[Floats]) -> list[int]:
-        return [int(action_values(g, profile, p).argmax()) for p, g in enumerate(self.gains)]
+    def _widened(self, actions: Ints, profile: list[Floats], player: int) -> Ints:
+        """With the best of the better replies: up to half as many again, so that rounds are few."""
+        values = action_values(self.gains[player], profile, player)
+        best = np.argsort(-values, kind="stable")[: (len(actions) + 1) // 2]
+        return np.union1d(actions, best[values[best] > values[actions].max()])
 
     def _lifted(self, strategies: list[Floats], kept: list[Ints]) -> list[Floats]:
         return [
-            np.bincount(actions, strategy, size).astype(np.float64)
+            spread(strategy, actions, size)
             for actions, strategy, size in zip(kept, strategies, self.game.shape, strict=True)
         ]
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -19,15 +20,17 @@ from gamesolve.numerics.homotopy.logit import SATURATION
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.candidates import Candidates
 from gamesolve.solvers.nash.logit_branch import Branch
-from gamesolve.solvers.nash.qre_claims import logit_fit
+from gamesolve.solvers.nash.qre_claims import Fit, logit_fit
 
 MOST_ACTIONS = 3_000
 
-# The precision from which the branch is taken to show its limit, and how near that must be.
+# The precision from which the branch is taken to show its limit.
 _LIMIT_PRECISION = 1e8
-_LIMIT_DISTANCE = 0.02
 # Rounding may end a branch early. From this precision on, its limit is in sight even so.
 _LEAST_PRECISION = 1e5
+# Newton's method has left the branch if it moves a probability by more than this.
+_NEARBY = 0.02
+_JUST_SHORT = 1e-4
 
 Lambda = Annotated[
     float | None,
@@ -66,6 +69,8 @@ def qre(
         )
     path = Branch(game, run, max_iterations)
     result = _limit(path, exact) if lambda_ is None else _at(path, float(lambda_))
+    if run.tracing:
+        path.trace()
     events = [point.event for point in path.points]
     stats = {"iterations": path.steps, "turning_points": events.count("turning point")}
     details = dict(result.details)
@@ -111,38 +116,38 @@ def _seek_limit(path: Branch, points: Iterator[Floats], found: Candidates) -> Fl
 
 
 def _offer_limits(path: Branch, point: Floats, found: Candidates) -> None:
+    for limit in _limits(path, point):
+        found.offer(path.logit.game.split(limit))
+        if found.is_exact:
+            return
+
+
+def _limits(path: Branch, point: Floats) -> Iterator[Floats]:
     logit = path.logit
     profile, precision = logit.profile(point), min(logit.precision(point), SATURATION)
     for limit in equilibria_near(logit.game, profile, precision, path.run.should_stop):
-        if np.abs(limit - profile).max() <= _LIMIT_DISTANCE:
-            found.offer(logit.game.split(limit))
-            if found.is_exact:
-                return
+        if np.abs(limit - profile).max() <= _NEARBY:
+            yield limit
 
 
 def _at(path: Branch, lambda_: float) -> Result:
-    game, run, logit = path.game, path.run, path.logit
-    target = lambda_ * path.unit
+    game, run = path.game, path.run
     for points in path.attempts(lambda_):
-        point = deque(points, maxlen=1)[0]
-        # The follower stops just short of a singular point, and for good at saturation.
-        arrived = point[-1] >= target * (1 - 1e-4) or logit.precision(point) >= _LIMIT_PRECISION
-        options = [logit.settled(point, target), point] if arrived else [point]
-        fits = [logit_fit(game, logit.game.tensors, path.strategies(p), lambda_) for p in options]
-        fit = next((fit for fit in fits if fit.passes(run.tol)), fits[0])
-        if arrived and fit.passes(run.tol):
+        fit, arrived = _landing(path, deque(points, maxlen=1)[0], lambda_)
+        if solved := arrived and fit.passes(run.tol):
             break
-    solved = arrived and fit.passes(run.tol)
     # `conclude` supplies the payoffs, and the regrets as a Nash equilibrium.
     result = conclude(game, run, "qre", [fit.profile])
     as_nash = result.equilibria[0]
     details = {"residual": fit.residual, "nash_regret": as_nash.regret}
     notes = [
-        f"At lambda = {lambda_:g}, each probability is within {fit.residual:.2g} of the logit "
-        f"response. A best reply would gain up to {as_nash.regret:.6g}."
+        f"At lambda = {lambda_:g} the residual, the largest gap between a probability and its "
+        f"logit response, is {fit.residual:.2g}. A best reply would gain {as_nash.regret:.6g}."
     ]
     if not arrived:
         notes.append(f"The branch was followed to lambda = {path.points[-1].lambda_:g}.")
+    elif solved and fit.residual > run.tol:
+        notes.append("At this lambda, rounding the probabilities can cause such a residual.")
     return replace(
         result,
         status="solved" if solved else "partial",
@@ -153,6 +158,25 @@ def _at(path: Branch, lambda_: float) -> Result:
         details={"lambda": lambda_},
         notes=tuple(notes),
     )
+
+
+def _landing(path: Branch, point: Floats, lambda_: float) -> tuple[Fit, bool]:
+    """The best fit by the last point of the branch, and whether that point stands for `lambda_`."""
+    logit, target = path.logit, lambda_ * path.unit
+    last = logit.profile(point)
+    # The follower stops just short of a singular point, and for good once rounding takes over.
+    at_limit = logit.precision(point) >= _LIMIT_PRECISION
+    arrived = at_limit or bool(point[-1] >= target * (1 - _JUST_SHORT))
+    profiles = [last]
+    if arrived:
+        settled = logit.profile(logit.settled(point, target, path.run.should_stop))
+        if np.abs(settled - last).max() <= _NEARBY:
+            profiles.insert(0, settled)
+    for profile in chain(profiles, _limits(path, point) if at_limit else ()):
+        fit = logit_fit(path.game, logit.game.tensors, logit.game.split(profile), lambda_)
+        if fit.passes(path.run.tol):
+            return fit, arrived
+    return logit_fit(path.game, logit.game.tensors, logit.game.split(profiles[0]), lambda_), arrived
 
 
 def _remarks(path: Branch) -> Iterator[str]:

@@ -83,7 +83,7 @@ def _response(
         regret = min(MAX_MAGNITUDE, scale * divergence / precision) if precision else MAX_MAGNITUDE
     return Response(
         residual=float(np.abs(shortfall).max()),
-        rounding=noise * (1 + precision * -float(values.max())),
+        rounding=noise * (1 + precision * max(1.0, -float(values.max()))),
         regret=regret,
         scale=scale,
         underplayed=int(shortfall.argmax()),

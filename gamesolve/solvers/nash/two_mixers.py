@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from gamesolve.model.game import Game
 from gamesolve.model.points import Profile, pure_strategy
 from gamesolve.numerics.arrays import Exacts, Floats, Ints, Stop
 from gamesolve.numerics.exact_solve import solve_integers
+from gamesolve.numerics.polymatrix import spread
 from gamesolve.numerics.rationals import as_fractions
 
-_MOST_PAYOFFS_READ = 2_000_000  # for one pair of players
+_MOST_PAYOFFS_READ = 5_000_000
+_TRIES_PER_PAIR = 2
 _SLACK = 1e-12
 
 
@@ -30,15 +32,16 @@ def two_by_two(gains: list[Floats], stop: Stop) -> Iterator[list[Floats]]:
             corners, chances = corners[:, content], chances[:, content]
             if not content.any():
                 break
-        for cells, weights in zip(corners.T[:2], chances.T, strict=False):
+        for cells, weights in islice(zip(corners.T, chances.T, strict=True), _TRIES_PER_PAIR):
             actions = np.unravel_index(cells, shape)
-            yield [np.bincount(a, weights, size) for a, size in zip(actions, shape, strict=True)]
+            yield [spread(weights, own, size) for own, size in zip(actions, shape, strict=True)]
 
 
 def _chases(gains: list[Floats], first: int, second: int) -> tuple[Ints, Floats]:
     """Cycles of four cells, as flat indices, with chances that make both players indifferent."""
     shape = gains[0].shape
-    count = min(gains[0].size // shape[first], _MOST_PAYOFFS_READ // sum(shape) + 1)
+    affordable = _MOST_PAYOFFS_READ // (sum(shape) * math.comb(len(shape), 2)) + 1
+    count = min(gains[0].size // shape[first], affordable)
     before, after = np.divmod(np.arange(count), _stride(shape, first))
     start = _best_reply(gains, before * _stride(shape, first) * shape[first] + after, first)
     answer = _best_reply(gains, start, second)
