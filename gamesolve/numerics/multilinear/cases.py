@@ -1,6 +1,7 @@
 """A part of a system's solutions, as conditions on the variables that are not yet eliminated."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -86,18 +87,29 @@ def sheared(algebra: Algebra, case: Case, variable: int, other: int) -> Case:
     images = list(algebra.variables)
     images[variable] = old = images[variable] - (len(case.substitutions) + 1) * images[other]
 
-    def moved(polynomials: list[Polynomial]) -> list[Polynomial]:
-        algebra.spend(sum(10 * len(p) * (degree(p, variable) + 1) ** 2 for p in polynomials))
-        return [polynomial.compose(*images) for polynomial in polynomials]
+    def moved(polynomial: Polynomial) -> Polynomial:
+        algebra.spend(10 * len(polynomial) * (degree(polynomial, variable) + 1) ** 2)
+        return polynomial.compose(*images)
 
-    return Case(
-        variables=case.variables,
-        equations=moved(case.equations),
-        nonnegative=moved(case.nonnegative),
-        positive=[*moved(case.positive), old],
-        nonzero=moved(case.nonzero),
-        substitutions=[*case.substitutions, Substitution(variable, old, old**0)],
-    )
+    substitutions = [*case.substitutions, Substitution(variable, old, old**0)]
+    case = _mapped(case, moved)
+    return replace(case, positive=[*case.positive, old], substitutions=substitutions)
+
+
+def modulo(algebra: Algebra, case: Case, equation: Polynomial) -> Case:
+    """The same case, with lower powers of the only variable of one of its equations."""
+
+    def remainder(polynomial: Polynomial) -> Polynomial:
+        algebra.spend(len(polynomial) * len(equation))
+        return polynomial if polynomial is equation else polynomial % equation
+
+    return _mapped(case, remainder)
+
+
+def _mapped(case: Case, change: Callable[[Polynomial], Polynomial]) -> Case:
+    lists = case.equations, case.nonnegative, case.positive, case.nonzero
+    equations, nonnegative, positive, nonzero = (list(map(change, part)) for part in lists)
+    return Case(case.variables, equations, nonnegative, positive, nonzero, case.substitutions)
 
 
 def _distinct(polynomials: list[Polynomial]) -> list[Polynomial]:

@@ -19,7 +19,7 @@ from gamesolve.numerics.multilinear.simplices import (
 from gamesolve.numerics.multilinear.subdivision import NARROW
 from gamesolve.numerics.rationals import over_common_denominator
 
-_LARGEST_DENOMINATOR = 10**5
+_LARGEST_DENOMINATOR = 10**7
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import numpy as np
 
 from gamesolve.numerics.arrays import Array
 from gamesolve.numerics.enumeration.meter import Meter
-from gamesolve.numerics.multilinear.cases import Case, sheared, solved_for, tidied
+from gamesolve.numerics.multilinear.cases import Case, modulo, sheared, solved_for, tidied
 from gamesolve.numerics.multilinear.cylinders import samples
 from gamesolve.numerics.multilinear.polynomials import (
     Algebra,
@@ -90,9 +90,13 @@ class Elimination:
     def _reduced(self, case: Case) -> Iterator[Case]:
         """Take one step towards a single equation, given distinct irreducible ones."""
         algebra, equations = self.algebra, case.equations
-        alone = [used[0] for used in map(variables_of, equations) if len(used) == 1]
-        if len(set(alone)) < len(alone):
+        alone = [p for p in equations if len(variables_of(p)) == 1]
+        if len(set(map(_main, alone))) < len(alone):
             return
+        for lone in alone:
+            if any(degree(p, _main(lone)) >= lone.total_degree() > 1 for p in case.without(lone)):
+                yield modulo(algebra, case, lone)
+                return
         linear = [(p, v) for p in equations for v in variables_of(p) if degree(p, v) == 1]
         if linear:
             pivot, variable = min(linear, key=lambda pair: self._cost(*pair))

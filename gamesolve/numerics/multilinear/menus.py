@@ -23,14 +23,14 @@ class Menu:
     def __init__(self, actions: Sequence[int], groups: Bools) -> None:
         """`groups` is indexed by (group, position in `actions`)."""
         self.actions = actions
-        self.largest = int(groups.sum(axis=1).max())
-        packed = np.packbits(groups.T, axis=1, bitorder="little")
-        self._groups_of = [int.from_bytes(row.tobytes(), "little") for row in packed]
+        self._sizes = groups.sum(axis=1)
+        self.largest = int(self._sizes.max())
+        self._groups_of = list(map(_bits, groups.T))
 
     def choices(self, size: int) -> Iterator[tuple[int, ...]]:
         if self.largest == len(self.actions):
             return combinations(self.actions, size)
-        return self._extended((), 0, -1, size)
+        return self._extended((), 0, _bits(self._sizes >= size), size)
 
     def _extended(
         self, chosen: tuple[int, ...], start: int, groups: int, size: int
@@ -92,6 +92,11 @@ def menu_of(payoffs: Payoffs, kept: list[Ints], player: int, meter: Meter) -> Me
     return Menu(actions, np.array(list(distinct.values())))
 
 
+def _bits(flags: Bools) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
 def _own_rows(tensors: Array, kept: list[Ints], player: int) -> Array:
     """A player's payoffs by (own action, the others' actions)."""
-    return np.moveaxis(tensors[player][np.ix_(*kept)], player, 0).reshape(len(kept[player]), -1)
+    block: Array = tensors[player][np.ix_(*kept)]
+    return np.moveaxis(block, player, 0).reshape(len(kept[player]), -1)

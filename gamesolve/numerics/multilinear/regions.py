@@ -45,7 +45,8 @@ class Regions:
             first, second = _edges(vertices.shape[1])
             spans = vertices[:, first] - vertices[:, second]
             squares.append(np.einsum("nec,nec->ne", spans, spans))
-        return np.sqrt(np.concatenate(squares, axis=1))
+        lengths: Floats = np.sqrt(np.concatenate(squares, axis=1))
+        return lengths
 
     def halves(self) -> "Regions":
         """Each region cut at the middle of its longest edge."""

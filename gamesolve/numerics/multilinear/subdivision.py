@@ -18,7 +18,7 @@ NARROW = 1e-7  # a region with no longer edge is ready for a certificate
 _THINNEST = 1e-9  # a simplex this small is shrunk no further, since rounding would take over
 _COARSEST = 0.75
 _GRID = 2.0**30  # weights are multiples of its inverse, so that their sums are exact
-_SEPARATION_ROUNDS = 4
+_SEPARATION_ROUNDS = 5
 _VALUES_AT_ONCE = 300_000
 _WORK_PER_ROUND = 4_000
 
@@ -76,7 +76,7 @@ class Subdivision:
         stalled = halve & (longest < np.minimum(finest, _COARSEST))
         if narrow.any() or stalled.any():
             self.narrow += regions[narrow]
-            self.stalled += regions[stalled & (finest < _COARSEST)]
+            self.stalled += regions[stalled]
             self.stalls += np.bincount(regions.owners[stalled], minlength=len(self.stalls))
             # More narrow regions than isolated roots could fill are a sign of a continuum.
             crowded = np.bincount(self.narrow.owners, minlength=len(self.stalls))
@@ -115,10 +115,10 @@ def _inseparable(values: Floats, dimension: int, rounding: Floats) -> Ints:
         fit = multipliers.transpose(0, 2, 1) @ equations
         kept = ~_any_negative(-fit, np.abs(multipliers).sum(axis=1) * rounding[:, None])
         alive, equations, rounding = alive[kept], equations[kept], rounding[kept]
-        weights = weights[kept] * np.exp(-1.5 * np.clip(fit[kept], -2, 2))
+        weights = weights[kept] * np.exp(-2 * np.clip(fit[kept], -2, 2))
     return alive
 
 
 def _any_negative(values: Floats, errors: Floats) -> Bools:
     """For each region, whether some function is surely negative at every corner."""
-    return np.asarray((values < -errors[:, :, None]).all(axis=2).any(axis=1))
+    return np.asarray(np.any((values < -errors[:, :, None]).all(axis=2), axis=1))

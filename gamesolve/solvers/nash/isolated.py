@@ -8,18 +8,21 @@ from itertools import product
 
 import numpy as np
 
+from gamesolve.analysis.regret import audit
 from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
-from gamesolve.model.points import Profile, pure_profile
+from gamesolve.model.points import Profile, is_exact_point, pure_profile
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Ints
 from gamesolve.numerics.enumeration.meter import Halted
 from gamesolve.numerics.multilinear.batches import batches
 from gamesolve.numerics.multilinear.menus import menu_of, undominated
-from gamesolve.numerics.multilinear.search import Finding, search
+from gamesolve.numerics.multilinear.search import search
+from gamesolve.numerics.multilinear.settling import Finding
 from gamesolve.numerics.multilinear.supports import Payoffs
 from gamesolve.solvers.conclusion import conclude
+from gamesolve.solvers.nash.fractions import recover_fractions
 from gamesolve.solvers.nash.isolated_log import Log
 
 MOST_PAYOFFS = 300_000
@@ -65,7 +68,7 @@ def _listed(log: Log, exact: bool | None) -> Result:
         result = replace(result, status="partial", stopped=log.run.stopped)
     return replace(
         result,
-        complete=result.status == "solved" and not log.continua and not log.unresolved,
+        complete=result.status == "solved" and log.has_all_isolated and not log.continua,
         details=log.details(result),
         notes=(*result.notes, *log.notes(result, exact)),
         stats={"iterations": log.meter.nodes},
@@ -76,10 +79,25 @@ def _points(log: Log, exact: bool | None) -> Iterator[Profile]:
     try:
         for finding in _findings(log, exact):
             log.record(finding)
-            yield from finding.points
+            for point in finding.points:
+                if is_exact_point(point):
+                    yield point
+                elif shown := _presentable(log, finding, point):
+                    yield shown
+                else:
+                    log.imprecise.append(finding.support)
         log.finished = True
     except Halted:
         log.record_halt()
+
+
+def _presentable(log: Log, finding: Finding, point: Profile) -> Profile | None:
+    """A point in floats, or fractions for it; None if floats cannot meet the tolerance there."""
+    # A proven root is never swapped for a fraction nearby, which might be another equilibrium.
+    is_proven = finding.resolved or finding.continuum
+    if not is_proven and (fractions := recover_fractions(log.game, point)):
+        return fractions
+    return point if audit(log.game, point, "nash", log.run.tol).passed else None
 
 
 def _findings(log: Log, exact: bool | None) -> Iterator[Finding]:

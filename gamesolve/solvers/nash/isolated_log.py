@@ -8,7 +8,7 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Ints
 from gamesolve.numerics.enumeration.meter import Meter
-from gamesolve.numerics.multilinear.search import Finding, Strategies
+from gamesolve.numerics.multilinear.settling import Finding, Strategies
 from gamesolve.numerics.multilinear.supports import Support
 
 _MOST_NUMBERS_IN_A_NOTE = 6
@@ -24,6 +24,11 @@ class Log:
         self.finished = False
         self.continua: list[Finding] = []
         self.unresolved: list[Support] = []
+        self.imprecise: list[Support] = []  # with an equilibrium that fails the tolerance in floats
+
+    @property
+    def has_all_isolated(self) -> bool:
+        return self.finished and not self.unresolved and not self.imprecise
 
     def record_dominance(self, kept: list[Ints]) -> None:
         for player, names, actions in zip(self.game.players, self.game.actions, kept, strict=True):
@@ -52,40 +57,46 @@ class Log:
             self.run.stopped = "iteration limit"
 
     def details(self, result: Result) -> dict[str, Any]:
-        all_isolated = self.finished and not self.unresolved
+        is_settled = self.finished and not self.unresolved
         return {
-            "continuum": True if self.continua else False if all_isolated else None,
-            "all_isolated_found": all_isolated,
+            "continuum": True if self.continua else False if is_settled else None,
+            "all_isolated_found": self.has_all_isolated,
             "continua": [
-                {"support": self._names(support), "sample": index}
-                for index, support in self._samples(result)
+                {"support": self._names(finding.support), "sample": index}
+                for finding, index in zip(self.continua, self._samples(result), strict=True)
             ],
-            "unresolved": list(map(self._names, self.unresolved)),
+            "unresolved": list(map(self._names, dict.fromkeys(self.unresolved + self.imprecise))),
         }
 
     def notes(self, result: Result, exact: bool | None) -> list[str]:
         notes = []
-        if samples := self._samples(result):
-            numbers = [f"#{index + 1}" for index, _ in samples[:_MOST_NUMBERS_IN_A_NOTE]]
-            more = " and more" if len(samples) > len(numbers) else ""
-            notes.append(f"A continuum of equilibria passes through {', '.join(numbers)}{more}.")
-            if self.finished and not self.unresolved:
+        if self.continua:
+            numbers = sorted(index + 1 for index in self._samples(result) if index is not None)
+            shown = ", ".join(f"#{number}" for number in numbers[:_MOST_NUMBERS_IN_A_NOTE])
+            more = " and others" if len(numbers) > _MOST_NUMBERS_IN_A_NOTE else ""
+            through = f", through {shown}{more}" if shown else ""
+            notes.append(f"There is a continuum of equilibria{through}.")
+            if self.has_all_isolated:
                 notes.append("Every isolated equilibrium is listed.")
         if self.unresolved:
-            others = len(self.unresolved) - 1
+            notes.append(f"Unresolved: there may be more on {self._some_of(self.unresolved)}.")
+        if self.imprecise:
             notes.append(
-                f"Unresolved: more equilibria may use {self._text(self.unresolved[0])}"
-                + (f", or one of {others:,} other supports." if others else ".")
+                f"Not listed, as decimals miss the tolerance there (try a larger --tol): "
+                f"equilibria on {self._some_of(self.imprecise)}."
             )
         if exact and not all(equilibrium.exact for equilibrium in result.equilibria):
-            notes.append("Decimals stand where an equilibrium is irrational or too hard to solve.")
+            notes.append("Decimals stand for equilibria that are irrational, or too hard to solve.")
         return notes
 
-    def _samples(self, result: Result) -> list[tuple[int, Support]]:
-        """For each continuum, the position of its sample in the result, and its support."""
+    def _samples(self, result: Result) -> list[int | None]:
+        """For each continuum, where its sample stands in the result."""
         places = {_key(found.strategies): index for index, found in enumerate(result.equilibria)}
-        keys = ((_key(finding.points[0]), finding.support) for finding in self.continua)
-        return sorted((places[key], support) for key, support in keys if key in places)
+        return [places.get(_key(finding.points[0])) for finding in self.continua]
+
+    def _some_of(self, supports: list[Support]) -> str:
+        others = len(set(supports)) - 1
+        return f"the support ({self._text(supports[0])})" + (f" and {others:,} more" * (others > 0))
 
     def _should_stop(self) -> bool:
         if self.meter.nodes:
