@@ -10,6 +10,7 @@ from hypothesis import given
 import gamesolve
 from gamesolve import Game
 from gamesolve.model.errors import InputError, NotApplicable
+from gamesolve.numerics.homotopy import follower
 from tests.many_player_games import (
     KINDS,
     assert_equilibrium,
@@ -89,10 +90,10 @@ def test_symmetric_games_keep_their_symmetry():
         assert np.ptp(result.equilibria[0].strategies, axis=0).max() < 1e-5
 
 
-def test_a_singular_point_that_stops_the_follower_is_passed_with_a_bias():
-    payoffs = symmetric_payoffs(np.random.default_rng(22), 4, 3)
-    result = gamesolve.solve(Game(payoffs), "qre")
-    assert_equilibrium(payoffs, result)
+def test_a_singular_point_that_stops_the_follower_is_passed_with_a_bias(monkeypatch):
+    monkeypatch.setattr(follower, "_BIFURCATION_STEP", 0)
+    result = gamesolve.solve(MEETING, "qre")
+    assert exact_set(result) in (as_set([[[1, 0]] * 2]), as_set([[[0, 1]] * 2]))
     assert "random bias" in result.notes[-1]
 
 
