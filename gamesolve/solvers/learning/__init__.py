@@ -14,5 +14,6 @@ COMMANDS: tuple[Command, ...] = tuple(
         ("swap", "matching"),
         ("replicator", "exponential"),
         ("odo", "online_oracle"),
+        ("psro", "psro"),
     )
 )

@@ -1,6 +1,6 @@
 """The one driver: run any dynamics, check them at log-spaced rounds, and report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, takewhile
 from typing import Any, Protocol, TypeAlias
@@ -66,11 +66,13 @@ def default_round_limit(work_per_round: int) -> int:
     return max(takewhile(lambda check: check <= limit, check_rounds()))
 
 
-def checkpoints(run: Run, dynamics: Rounds, limit: int) -> Iterator[int]:
+def checkpoints(
+    run: Run, dynamics: Rounds, limit: int, checks: Iterable[int] | None = None
+) -> Iterator[int]:
     """Play up to `limit` rounds, pausing at each check and wherever the run is cut short."""
     if limit > _MOST_ROUNDS:
         raise InputError("there are too many rounds to count", f"Ask for at most {_MOST_ROUNDS}")
-    for check in check_rounds():
+    for check in checks or check_rounds():
         until, stop = min(check, limit), False
         while dynamics.rounds < until and not stop:
             dynamics.advance(until)

@@ -8,13 +8,14 @@ import numpy as np
 
 from gamesolve.formats.profiles import parse_profile
 from gamesolve.model.game import Game
+from gamesolve.model.mixture import Mixture
 from gamesolve.model.options import Exact, MaxIterations, Start
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Number, is_exact
 from gamesolve.numerics.matrix_game.basis import Effort, spread
 from gamesolve.solvers.zero_sum.oracle import MatrixOracle
-from gamesolve.solvers.zero_sum.restricted import Mixture, RestrictedGame, Step
+from gamesolve.solvers.zero_sum.restricted import RestrictedGame, Step
 from gamesolve.solvers.zero_sum.value import (
     conclude_with_value,
     exact_allowance,

@@ -1,17 +1,16 @@
 """What an oracle method needs to know of a zero-sum game, which may be too large to write down."""
 
-from collections.abc import Hashable, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
 from gamesolve.model.game import Game
+from gamesolve.model.mixture import Action
 from gamesolve.numerics.arrays import Array, Floats, is_exact
 from gamesolve.numerics.matrix_game.basis import spread
 from gamesolve.numerics.matrix_game.certify import might_be_best
 from gamesolve.numerics.rationals import Rationals, over_common_denominator
-
-Action = TypeVar("Action", bound=Hashable)
 
 # Gathering a column costs about this many times as much as streaming past it.
 _GATHER_COST = 16

@@ -5,29 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic
 
-import numpy as np
-
-from gamesolve.numerics.arrays import Array, Number, is_exact
-from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
+from gamesolve.model.mixture import Action, Mixture
+from gamesolve.numerics.arrays import Number, is_exact
+from gamesolve.numerics.matrix_game.basis import Basis, Effort
 from gamesolve.numerics.matrix_game.certify import make_exact
 from gamesolve.numerics.matrix_game.floating import solve_float_game
 from gamesolve.numerics.rationals import over_common_denominator
 from gamesolve.numerics.scaling import rescale
-from gamesolve.solvers.zero_sum.oracle import Action, Oracle, facing
+from gamesolve.solvers.zero_sum.oracle import Oracle, facing
 from gamesolve.solvers.zero_sum.value import wants_exact
 
 # A player with this many actions takes as many again at a step, so steps stay few.
 DOUBLES_FROM = 32
 # Up to this many actions each, fractions cost next to nothing, and they read better in a trace.
 _ALWAYS_EXACT = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Mixture(Generic[Action]):
-    """Positive weights, all floats or all Fractions."""
-
-    actions: list[Action]
-    weights: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +89,8 @@ class RestrictedGame(Generic[Action]):
         if found is None:
             return None
         self._basis = found.basis
-        return self._mixture(0, found), self._mixture(1, found)
-
-    def _mixture(self, player: int, found: Solution) -> Mixture[Action]:
-        strategy = found.strategies[player]
-        support = np.flatnonzero(strategy)
-        return Mixture([self.actions[player][k] for k in support.tolist()], strategy[support])
+        rows, columns = map(Mixture.among, self.actions, found.strategies)
+        return rows, columns
 
     def _reply(
         self, player: int, mixtures: Sequence[Mixture[Action]], slack: float
