@@ -10,6 +10,7 @@ from gamesolve.model.report import Report, fraction_text
 from gamesolve.model.result import Result
 from gamesolve.output import json_text, markdown, terminal
 from gamesolve.output.blocks import Block, Heading, Paragraph, Table, joined
+from gamesolve.output.chart import gap_chart
 from gamesolve.output.csv_text import Rows, as_csv, equilibrium_rows
 from gamesolve.output.trace import describe_steps
 
@@ -32,7 +33,10 @@ def render(report: Report, style: Style) -> str:
         return as_csv(_rows(report))
     if style.format == "gambit":
         return _gambit_lines(report)
-    return as_text(describe(report), style)
+    blocks = describe(report)
+    if style.terminal and style.format == "table" and isinstance(report, Result):
+        blocks += gap_chart(report.history, style.width)
+    return as_text(blocks, style)
 
 
 def as_json(document: Any, style: Style) -> str:

@@ -29,7 +29,10 @@ _REGISTERED = [
     command
     for family in (nash, zero_sum, correlated, learning, structure, congestion, stochastic)
     for command in family.COMMANDS
-] + [Command("show", "workflows.show:show", "Work with game files", tol=None)]
+] + [
+    Command("compare", "workflows.compare:compare", "Watch players learn", 1e-3, extras=("plot",)),
+    Command("show", "workflows.show:show", "Work with game files", tol=None),
+]
 
 # By name, and then by the form of game that it takes. The first form gives the help text.
 COMMANDS: dict[str, dict[str, Command]] = {}

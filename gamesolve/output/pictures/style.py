@@ -1,14 +1,18 @@
 """The look that all pictures share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullFormatter
+from numpy.typing import ArrayLike
 
 from gamesolve.model.report import Report
 from gamesolve.output.text import printable
@@ -22,7 +26,7 @@ BLUE, RED, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
     "#E69F00",
     "#56B4E9",
 )
-INK, GREY, PALE = "#1A1A1A", "#6B6B6B", "#E4E4E4"
+YELLOW, INK, GREY, PALE = "#F0E442", "#1A1A1A", "#6B6B6B", "#E4E4E4"
 
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -81,3 +85,15 @@ def power_of_ten(value: float) -> str:
     if 0.01 <= value <= 1000:
         return f"{value:g}"
     return "10" + str(int(f"{value:.0e}".partition("e")[2])).translate(_SUPERSCRIPTS)
+
+
+def legend_below(figure: Figure, entries: Sequence[tuple[Artist, str]], columns: int) -> None:
+    """One legend for all panels, where it can hide nothing."""
+    handles, texts = zip(*entries, strict=True)
+    figure.legend(handles, texts, loc="outside lower center", ncols=columns)
+
+
+def mark_answers(axes: Axes, points: ArrayLike, name: str) -> Line2D:
+    across, up = np.asarray(points, dtype=np.float64).reshape(-1, 2).T
+    look: dict[str, Any] = {"ms": 17, "mfc": YELLOW, "mec": INK, "clip_on": False, "zorder": 6}
+    return axes.plot(across, up, "*", label=name, **look)[0]

@@ -5,6 +5,6 @@ from gamesolve.solvers.command import Command
 _GROUP = "Find correlated equilibria"
 
 COMMANDS = (
-    Command("ce", "solvers.correlated.commands:ce", _GROUP),
-    Command("cce", "solvers.correlated.commands:cce", _GROUP),
+    Command("ce", "solvers.correlated.commands:ce", _GROUP, extras=("plot",)),
+    Command("cce", "solvers.correlated.commands:cce", _GROUP, extras=("plot",)),
 )
