@@ -110,9 +110,3 @@ def has_potential(game):
             if difference[cell] + difference[far] != difference[near] + difference[across]:
                 return False
     return True
-
-
-def potential_payoffs(shape, draw):
-    """A common function, plus for each player a term that their own action does not affect."""
-    common = draw(shape)
-    return np.array([common + draw(switched(shape, p, 1)) for p in range(len(shape))])

@@ -37,6 +37,7 @@ FAMILIES = {
     "ranking": Family("contests:ranking", "LEVELS", "5"),
     "tournament": Family("contests:tournament", "NODES SET_SIZE", "5 2"),
     "kuhn": Family("poker:kuhn", "", ""),
+    "auction": Family("auctions:auction", "VALUES...", "4 3"),
     "first-price": Family("auctions:first_price", "VALUES...", "4 3"),
     "second-price": Family("auctions:second_price", "VALUES...", "4 3"),
     "unit-vector": Family("hard_games:unit_vector", "ACTIONS", "5"),

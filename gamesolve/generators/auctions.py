@@ -1,8 +1,7 @@
 """Sealed-bid auctions of one item, with whole bids and values that all bidders know."""
 
 import math
-from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -13,22 +12,28 @@ from gamesolve.model.options import Option
 
 MaxBid = Annotated[
     int | None,
-    Option("first-price, second-price: the top bid. Default: the top value.", metavar="N"),
+    Option("auction: the top bid. Default: the top value.", metavar="N"),
+]
+Price = Annotated[
+    Literal["first", "second"] | None,
+    Option("auction: which bid the winner pays. Default: second."),
 ]
 
 
 def first_price(*values: int, max_bid: MaxBid = None) -> Game:
-    """Auction: the winner pays their own bid."""
-    return _auction(values, max_bid, pays_own_bid=True)
+    """Short for auction --price first."""
+    return auction(*values, price="first", max_bid=max_bid)
 
 
 def second_price(*values: int, max_bid: MaxBid = None) -> Game:
-    """Auction: the winner pays the next bid."""
-    return _auction(values, max_bid, pays_own_bid=False)
+    """Short for auction --price second."""
+    return auction(*values, price="second", max_bid=max_bid)
 
 
-def _auction(values: Sequence[int], max_bid: int | None, pays_own_bid: bool) -> Game:
-    """Those who tie for the highest bid win with equal chances."""
+def auction(*values: int, price: Price = None, max_bid: MaxBid = None) -> Game:
+    """Sealed bids, at the first or the second price."""
+    if price not in (None, "first", "second"):
+        raise InputError(f"--price cannot be '{price}'", "Use first or second")
     bidders = len(values)
     if bidders < 2:
         raise InputError("an auction needs two bidders or more", "Give a value for each bidder")
@@ -40,12 +45,13 @@ def _auction(values: Sequence[int], max_bid: int | None, pays_own_bid: bool) -> 
     for bid in bids:
         runner_up = np.maximum(runner_up, np.minimum(highest, bid))
         highest = np.maximum(highest, bid)
-    price = highest if pays_own_bid else runner_up
+    paid = highest if price == "first" else runner_up
+    # Those who tie for the highest bid win with equal chances.
     denominator = math.lcm(*range(1, bidders + 1))
     chance = denominator // sum(bid == highest for bid in bids)
     payoffs = np.empty((bidders, *highest.shape), np.int64)
     for bidder, (bid, value) in enumerate(zip(bids, values, strict=True)):
-        payoffs[bidder] = (bid == highest) * chance * (value - price)
+        payoffs[bidder] = (bid == highest) * chance * (value - paid)
     return Game(
         divided(payoffs, denominator),
         players=[f"Bidder{bidder + 1}" for bidder in range(bidders)],

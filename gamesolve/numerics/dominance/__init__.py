@@ -1,4 +1,4 @@
 """Which rows of a matrix are dominated, with a proof either way.
 
-`rows.Rows` tracks one player's payoffs as columns go; `mixtures` decides a single row by LP.
+`rows.Rows` tracks one player's payoffs as columns go; `layers` and `mixtures` decide one row.
 """

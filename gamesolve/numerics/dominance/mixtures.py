@@ -10,8 +10,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from gamesolve.numerics.arrays import EPSILON, Array, Bools, Exacts, Floats, Ints, Stop
-from gamesolve.numerics.matrix_game.basis import Effort
+from gamesolve.numerics.arrays import EPSILON, Bools, Exacts, Floats, Ints, Stop
+from gamesolve.numerics.matrix_game.basis import Effort, spread
 from gamesolve.numerics.matrix_game.exact import solve_integer_game
 from gamesolve.numerics.matrix_game.floating import solve_float_game
 from gamesolve.numerics.rationals import over_common_denominator
@@ -19,6 +19,8 @@ from gamesolve.numerics.whole_numbers import Stopped, poll, quotients
 
 # A mixture is given in the first of these denominators in which it still dominates.
 _DENOMINATORS = (*range(2, 13), 20, 50, *(10**digits for digits in range(2, 13)))
+_FIRST_RIVALS = 12
+_CLEAR_MARGIN = 1e-9
 _FIRST_TREMBLE = 2**10
 
 
@@ -26,6 +28,13 @@ _FIRST_TREMBLE = 2**10
 class Mixture:
     weights: dict[int, Fraction]  # by rival
     everywhere: bool  # whether it is better in every column
+
+    @classmethod
+    def of(cls, rivals: Ints, weights: Exacts, everywhere: bool) -> "Mixture":
+        """From positive Python ints, in any unit."""
+        total = sum(weights)
+        shares = [Fraction(weight, total) for weight in weights]
+        return cls(dict(sorted(zip(rivals.tolist(), shares, strict=True))), bool(everywhere))
 
 
 @dataclass(frozen=True)
@@ -57,22 +66,40 @@ def decide(
 
     `exact` gives the advantages of some rivals as Python ints, in any positive unit.
     """
-    found = solve_float_game(advantages.floats, effort=Effort(stop))
-    poll(stop)
-    mixture, belief = found.strategies
+    mixture, belief, lower = _search(advantages.floats, stop)
     if (advantages.at_most @ belief).max() < 0:
         return np.asarray(belief > 0)
     support = np.flatnonzero(mixture)
     least = advantages.at_least[support]
-    for denominator in _DENOMINATORS if found.lower > 0 else ():
+    for denominator in _DENOMINATORS if lower > 0 else ():
         counts = _apportioned(mixture[support], denominator)
         if (counts @ least).min() > 0:
             used = counts > 0
             weights = counts[used].astype(object)
             if (weights @ exact(support[used])).min() <= 0:
                 raise ArithmeticError("a mixture dominates in floats but not exactly")
-            return _mixture(support[used], weights, everywhere=True)
+            return Mixture.of(support[used], weights, everywhere=True)
     return _decide_exactly(exact(np.arange(len(mixture))), weak, stop)
+
+
+def _search(advantages: Floats, stop: Stop) -> tuple[Floats, Floats, float]:
+    """A mixture, a belief, and the mixture's least advantage; good enough to tell its sign.
+
+    A few rivals usually settle it. So start with those that fall least short of the row, and add
+    the best replies to each belief until there is none.
+    """
+    rivals = np.argsort(advantages.clip(max=0).sum(axis=1), kind="stable")[-_FIRST_RIVALS:]
+    basis = None
+    while True:
+        found = solve_float_game(advantages[rivals], basis, Effort(stop))
+        poll(stop)
+        (mixture, belief), basis = found.strategies, found.basis
+        replies = advantages @ belief
+        replies[rivals] = -np.inf
+        if found.lower > _CLEAR_MARGIN or replies.max() < 0:
+            return spread(mixture, rivals, len(advantages)), belief, float(found.lower)
+        best = np.argsort(-replies, kind="stable")[: min(len(rivals), len(replies) - len(rivals))]
+        rivals = np.append(rivals, best)
 
 
 def _apportioned(shares: Floats, total: int) -> Ints:
@@ -95,7 +122,7 @@ def _decide_exactly(advantages: Exacts, weak: bool, stop: Stop) -> Mixture | Boo
         rivals, columns = np.flatnonzero(mixture), np.flatnonzero(belief)
         margins = mixture[rivals] @ advantages[rivals]
         if margins.min() > 0 or (weak and margins.min() == 0 < margins.max()):
-            return _mixture(rivals, mixture[rivals], everywhere=margins.min() > 0)
+            return Mixture.of(rivals, mixture[rivals], everywhere=margins.min() > 0)
         if (matrix[:, columns] @ belief[columns]).max() <= 0:
             return np.asarray((belief > 0) | weak)
         if not weak:
@@ -111,9 +138,3 @@ def _optimal_weights(matrix: Exacts, stop: Stop) -> tuple[Exacts, Exacts]:
         raise Stopped
     rows, columns = (over_common_denominator(strategy)[0] for strategy in solution.strategies)
     return rows, columns
-
-
-def _mixture(rivals: Ints, weights: Array, everywhere: bool) -> Mixture:
-    total = sum(weights)
-    shares = [Fraction(weight, total) for weight in weights]
-    return Mixture(dict(zip(rivals.tolist(), shares, strict=True)), bool(everywhere))

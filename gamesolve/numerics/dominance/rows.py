@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop
+from gamesolve.numerics.dominance.layers import find_layers, layer_weights
 from gamesolve.numerics.dominance.mixtures import Advantages, Mixture, decide
 from gamesolve.numerics.matrix_game.basis import block
 from gamesolve.numerics.rationals import Rationals
@@ -35,8 +36,8 @@ class Rows:
         self, numbers: Rationals, rescaled: Rescaled, axis: int, weak: bool, stop: Stop
     ) -> None:
         self.numbers = numbers.rearranged(partial(as_rows, axis=axis))
-        self.order: Floats = in_exact_order(self.numbers, stop)
-        self.values: Floats = as_rows(rescaled.values, axis)
+        self.order: Floats = np.ascontiguousarray(in_exact_order(self.numbers, stop))
+        self.values: Floats = np.ascontiguousarray(as_rows(rescaled.values, axis))
         self.rescaled, self.weak, self.stop = rescaled, weak, stop
         self.live = np.ones(len(self.order), dtype=bool)
         self._columns = np.arange(self.order.shape[1])
@@ -127,7 +128,19 @@ class Rows:
         return others[differs], columns[:read]
 
     def _try_mixed(self, row: int) -> Mixture | None:
-        rivals, contested, binding = self._contest(row)
+        rivals, columns = self._others(row), self._columns
+        order, own = block(self.order, rivals, columns), self.order[row, columns]
+        above, below = order > own, order < own
+        if not self.weak and (chain := find_layers(above, below)):
+            rivals, layers = rivals[chain[0]], chain[1]
+            weights = layer_weights(self._exact_advantages(row, rivals, columns), layers)
+            return Mixture.of(rivals, weights, everywhere=True)
+        usable, open_columns, binds = _contest(above, below, self.weak)
+        return self._try_program(row, rivals[usable], columns[open_columns], columns[binds])
+
+    def _try_program(
+        self, row: int, rivals: Ints, contested: Ints, binding: Ints
+    ) -> Mixture | None:
         if not len(rivals):
             self._proofs[row] = binding
             return None
@@ -142,24 +155,6 @@ class Rows:
             return None
         weights = {int(rivals[rival]): weight for rival, weight in found.weights.items()}
         return Mixture(weights, found.everywhere and len(contested) == len(self._columns))
-
-    def _contest(self, row: int) -> tuple[Ints, Ints, Ints]:
-        """The rivals that a dominating mixture can use, and the columns in which they differ.
-
-        Where none of them beats the row, all must equal it. The third result lists the columns
-        that ruled out rivals in this way.
-        """
-        rivals, columns = self._others(row), self._columns
-        order, own = block(self.order, rivals, columns), self.order[row, columns]
-        above, below = order > own, order < own
-        usable = above.any(axis=1)
-        binding = np.zeros(len(columns), dtype=bool)
-        if not self.weak:
-            return rivals[usable], columns, columns[binding]
-        while (binds := ~above[usable].any(axis=0) & below[usable].any(axis=0)).any():
-            usable &= ~below[:, binds].any(axis=1)
-            binding |= binds
-        return rivals[usable], columns[above[usable].any(axis=0)], columns[binding]
 
     def _advantages(self, row: int, rivals: Ints, columns: Ints) -> Advantages:
         theirs, own = block(self.values, rivals, columns), self.values[row, columns]
@@ -180,3 +175,19 @@ class Rows:
         small = self.order.size <= _SMALL_MATRIX
         found = whole_numbers(self.numbers) if small else machine_integers(self.numbers)
         return None if found is None else found[0]
+
+
+def _contest(above: Bools, below: Bools, weak: bool) -> tuple[Bools, Bools, Bools]:
+    """The rivals that a dominating mixture can use, and the columns that are still open.
+
+    For weak dominance, where none of them beats the row, all must equal it. The third result
+    marks the columns that ruled out rivals in this way.
+    """
+    usable = np.asarray(above.any(axis=1))
+    binding = np.zeros(above.shape[1], dtype=bool)
+    if not weak:
+        return usable, ~binding, binding
+    while (binds := ~above[usable].any(axis=0) & below[usable].any(axis=0)).any():
+        usable &= ~below[:, binds].any(axis=1)
+        binding |= binds
+    return usable, np.asarray(above[usable].any(axis=0)), binding

@@ -31,7 +31,7 @@ def minimax(game: Game, run: Run, *, exact: Exact = None) -> Safety:
         if found and run.is_overdue():
             break
         found.append(Duel(game, player, named).solve(run, exact))
-    points = [_point(game, found)] if len(found) == len(game.shape) else []
+    points = [_point(game, found, exact is not False)] if len(found) == len(game.shape) else []
     solved = bool(points) and points[0].accepted
     return Safety(
         game=game,
@@ -44,9 +44,9 @@ def minimax(game: Game, run: Run, *, exact: Exact = None) -> Safety:
     )
 
 
-def _point(game: Game, found: list[Guarantee]) -> Equilibrium:
+def _point(game: Game, found: list[Guarantee], keep_exact: bool) -> Equilibrium:
     exact = None
-    if all(is_exact(each.strategy) and not each.regret for each in found):
+    if keep_exact and all(is_exact(each.strategy) and not each.regret for each in found):
         levels = tuple(Fraction(each.level) for each in found)
         exact = ExactValues(tuple(each.strategy for each in found), levels)
     return Equilibrium(

@@ -76,6 +76,14 @@ def test_planted_mixtures_in_a_large_game_of_floats():
     assert not solve(game, "dominance", pure=True).removals
 
 
+def test_mixtures_unravel_the_travellers_dilemma_where_no_single_claim_does():
+    own, other = np.indices((8, 8))
+    payoffs = np.minimum(own, other) + 2 * np.sign(other - own)
+    game = Game([payoffs, payoffs.T])
+    assert check_reduction(game, weak=False, mixed=True).remaining == ((0,), (0,))
+    assert not solve(game, "dominance", pure=True).removals
+
+
 @pytest.mark.parametrize("values", [(4, 3), (3, 5, 2)])
 def test_bidding_ones_value_is_dominant_at_the_second_price_only(values):
     second = solve(generate("auction", *values, price="second"), "dominance", weak=True)

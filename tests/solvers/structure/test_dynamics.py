@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamesolve import Game, InputError, solve
-from tests.structure_reference import games, has_potential, potential_payoffs, switched
+from tests.potential_games import potential_payoffs
+from tests.structure_reference import games, has_potential, switched
 from tests.support import bundled
 
 RULES = ["max-gain", "round-robin", "random"]

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamesolve import Game, solve
+from tests.potential_games import potential_payoffs
 from tests.structure_reference import (
     DISGUISES,
     game_of,
     games,
     has_potential,
-    potential_payoffs,
     switched,
 )
 from tests.support import bundled
