@@ -31,6 +31,8 @@ _FIRST_PENALTY = 1e3
 # when its optimum turns out to use many columns.
 _SOLVED_WHOLE = 5_000
 _SOLVED_WHOLE_IF_DENSE = 500_000
+_MIDDLING = 10**8
+_ENTRIES_AT_ONCE = 2_000_000
 
 
 def maximise_in_floats(
@@ -50,12 +52,20 @@ def maximise_in_floats(
     vertex = _Part(program, Basis(NOTHING, best), None, stop).grow(watch, patience)
     if vertex.status == "optimal" or stop():
         return vertex
-    small = entries(program) <= _SOLVED_WHOLE_IF_DENSE
-    likely = everything(program) if small else locate_optimum(program, stop)
+    likely = _likely_part(program, stop)
     if stop():
         return vertex
     seed = Basis(likely.rows, np.union1d(likely.columns, best))
     return _Part(program, seed, None, stop).grow(watch, math.inf)
+
+
+def _likely_part(program: ImplicitProgram, stop: Stop) -> Basis:
+    if entries(program) <= _SOLVED_WHOLE_IF_DENSE:
+        return everything(program)
+    likely = locate_optimum(program, stop)
+    # Where most of a middling program is in doubt, it is degenerate and generation would crawl.
+    share = len(likely.rows) * len(likely.columns) / entries(program)
+    return everything(program) if share > 0.4 and entries(program) <= _MIDDLING else likely
 
 
 class _Part:
@@ -65,13 +75,14 @@ class _Part:
         self, program: ImplicitProgram, seed: Basis, guess: Basis | None, stop: Stop
     ) -> None:
         self.program, self.stop = program, stop
-        self.rows = np.union1d(program.core.rows, seed.rows)
+        self.rows = program.core.rows
         columns = np.union1d(program.core.columns, seed.columns)
         self.columns = columns[program.allowed[columns]]
         self.penalty = _FIRST_PENALTY
         costs = np.append(-self.penalty, program.costs[self.columns])
         limits, equalities = program.limits[self.rows], program.equalities[self.rows]
         self.model = Model(LinearProgram(costs, self._block(self.rows), limits, equalities), stop)
+        self._add(np.setdiff1d(seed.rows, self.rows), NOTHING)
         if guess is not None:
             local = guess.within(self.rows, self.columns)
             self.model.start_from(Basis(local.rows, local.columns + 1))
@@ -135,9 +146,12 @@ class _Part:
         if len(columns):
             self.model.add_columns(program.costs[columns], program.block(self.rows, columns))
             self.columns = np.append(self.columns, columns)
-        if len(rows):
-            self.model.add_rows(self._block(rows), program.limits[rows], program.equalities[rows])
-            self.rows = np.append(self.rows, rows)
+        for some in np.array_split(rows, len(rows) * len(self.columns) // _ENTRIES_AT_ONCE + 1):
+            if len(some) and not self.stop():
+                self.model.add_rows(
+                    self._block(some), program.limits[some], program.equalities[some]
+                )
+                self.rows = np.append(self.rows, some)
 
     def _objections(self, solution: Solution) -> tuple[Floats, Floats]:
         """By how much each row of the whole program is broken, and what each column would earn."""

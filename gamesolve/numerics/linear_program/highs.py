@@ -11,6 +11,7 @@ from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solu
 LARGEST_ENTRY = 1e9
 
 _PIVOTS_PER_VARIABLE = 8
+_LARGEST_FOR_COLD_SIMPLEX = 2_500
 _OPTIONS = {
     "output_flag": False,
     "presolve": "off",
@@ -77,7 +78,8 @@ class Model:
 
         highs = self._highs
         highs.changeObjectiveSense(ObjSense.kMaximize)
-        pivots = self._run("simplex")
+        large = highs.getNumRow() + highs.getNumCol() > _LARGEST_FOR_COLD_SIMPLEX
+        pivots = self._run("ipm" if large and not highs.getBasis().valid else "simplex")
         if highs.getModelStatus().name not in _STATUSES:
             # On a degenerate program the simplex method can stall; an interior point cannot.
             highs.clearSolver()

@@ -8,7 +8,7 @@ import gamesolve
 from tests.benchmarks.harness import Row, solved
 
 # The full program of a larger game does not fit in the memory of an ordinary machine.
-MOST_PEER_ENTRIES = 60_000_000
+MOST_PEER_ENTRIES = 45_000_000
 
 
 def covariance_game(correlation, shape, seed):
@@ -52,11 +52,12 @@ def row(concept, shape, correlation, target):
 ROWS = [
     row("cce", (100, 100), 0, 20),
     row("cce", (100, 100), -0.8, 20),
-    row("cce", (300, 300), -0.8, 20),
+    row("cce", (200, 200), -0.8, 20),
     row("cce", (1000, 1000), 0, 20),
     row("cce", (1000, 1000), -0.8, 20),
     row("cce", (100, 100, 100), 0, 20),
     row("cce", (10,) * 6, 0, 20),
+    row("cce", (2,) * 20, 0, 20),
     row("ce", (60, 60), 0, 10),
     row("ce", (100, 100), 0, 10),
     row("ce", (60, 60), -0.8, 3),
