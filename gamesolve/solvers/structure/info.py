@@ -50,19 +50,10 @@ def info(game: Game, run: Run) -> Overview:
 def _commands(game: Game) -> dict[str, tuple[str, ...]]:
     two = len(game.shape) == 2
     duel = two and game.is_constant_sum
-    return {
-        "Nash equilibria": ("lp", "do") * duel
-        + ("nash", "pure")
-        + ("lemke-howson", "support-enum") * two,
-        "Correlated equilibria": ("ce", "cce"),
-        "Learning": ("fp", "mwu", "rm", "ftpl", "swap", "replicator") + ("odo",) * duel,
-        "Structure": (
-            "dominance",
-            "minimax",
-            "best-response",
-            "potential",
-            "decompose",
-            "brd",
-            "poa",
-        ),
+    purposes = {
+        "Nash equilibria": "lp do " * duel + "nash pure" + " lemke-howson support-enum" * two,
+        "Other equilibria": "ce cce qre",
+        "Learning": "fp mwu rm ftpl swap replicator" + " odo" * duel,
+        "Structure": "dominance minimax best-response potential decompose brd poa",
     }
+    return {purpose: tuple(names.split()) for purpose, names in purposes.items()}
