@@ -23,6 +23,7 @@ from gamesolve.numerics.whole_numbers import as_rows
 from gamesolve.solvers.zero_sum.lp import lp
 
 _MOST_NAMED = 6
+_ROUNDING = 1e-12  # of the payoff range; a miss by less is judged again, exactly
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Duel:
         stated = -own if game.sense == "cost" else own
         name, others = game.players[player], game.actions[:player] + game.actions[player + 1 :]
         labels = [f"({', '.join(cell)})" for cell in product(*others)] if named else []
-        self.scale = game.scales[player]
+        self.scale, self.range = game.scales[player], game.rescaled[player].unit
         self.game = Game(
             [stated, -stated],
             players=[name, f"against {name}"],
@@ -69,7 +70,8 @@ class Duel:
         if not is_exact_point(point):
             point = [vector.astype(np.float64) for vector in point]
         verdict = audit(self.game, point, "nash", allowed / (2 * max(self.game.scales)))
-        if not (verdict.passed or is_exact_point(point)):
+        excess = sum(standing.regret for standing in verdict.standings) - allowed
+        if not (verdict.passed or is_exact_point(point)) and excess <= _ROUNDING * self.range:
             verdict = audit(self.game, [_read_exactly(strategy), _read_exactly(threat)], "nash", 0)
         own, other = verdict.standings
         regret = own.regret + other.regret
