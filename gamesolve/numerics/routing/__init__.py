@@ -1,0 +1,1 @@
+"""Cost curves, shortest paths, convex flows, and a search over how many take each route."""

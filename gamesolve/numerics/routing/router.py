@@ -1,0 +1,119 @@
+"""The shortest-path searches that players make again and again as loads change."""
+
+import math
+from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Ints, is_exact
+from gamesolve.numerics.kernel import Kernel
+from gamesolve.numerics.routing.graph import Graph, Path
+
+# The rows of a packed graph, and of the weights.
+_STARTS, _EDGES, _HEADS, _TAILS, _ARRIVED_BY, _FOUND = range(6)
+STAY, JOIN = range(2)
+_NO_EDGES: Ints = np.zeros(0, np.int64)
+
+
+@Kernel
+def _search(
+    graph: Ints,
+    weights: Array,
+    own: Ints,
+    source: int,
+    sink: int,
+    slack: Any,
+    ahead: Array,
+    distance: Array,
+) -> int:
+    """A*, for a user of the edges `own` who wants a path below their own cost plus `slack`.
+
+    Returns the number of edges found, which it lists from the sink back; 0 if there is none.
+    """
+    limit = slack
+    for edge in own:
+        limit += weights[STAY, edge]
+    if ahead[source] >= limit:
+        return 0
+    for edge in own:
+        weights[STAY, edge], weights[JOIN, edge] = weights[JOIN, edge], weights[STAY, edge]
+    for node in range(len(distance)):
+        distance[node] = limit
+    distance[source] = 0
+    heap = [(ahead[source], source)]
+    length = 0
+    while heap:
+        estimate, node = heappop(heap)
+        if node == sink:
+            while node != source:
+                graph[_FOUND, length] = graph[_ARRIVED_BY, node]
+                node = graph[_TAILS, graph[_FOUND, length]]
+                length += 1
+            break
+        here = distance[node]
+        if estimate > here + ahead[node]:
+            continue
+        for position in range(graph[_STARTS, node], graph[_STARTS, node + 1]):
+            edge, head = graph[_EDGES, position], graph[_HEADS, position]
+            further = here + weights[JOIN, edge]
+            if further < distance[head] and further + ahead[head] < limit:
+                distance[head] = further
+                graph[_ARRIVED_BY, head] = edge
+                heappush(heap, (further + ahead[head], head))
+    for edge in own:
+        weights[STAY, edge], weights[JOIN, edge] = weights[JOIN, edge], weights[STAY, edge]
+    return length
+
+
+class Router:
+    """Searches under `weights`: what each edge costs to STAY on and to JOIN, never negative.
+
+    The weights are floats or Python ints, and their owner changes them in place.
+    """
+
+    def __init__(self, graph: Graph, weights: Array) -> None:
+        self._forward, self._backward = _packed(graph), _packed(graph.reversed)
+        self._weights, self._exact = weights, is_exact(weights)
+        self._blind = np.zeros(graph.size, weights.dtype)
+        self._distance = self._blind.copy()
+        self._ahead, self._aimed_at = self._blind, -1
+        self._work = 4 * len(graph.tails)
+
+    def aim_at(self, sink: int) -> None:
+        """Speed up searches for `sink`. Once a weight falls, they may miss the shortest path."""
+        least = np.tile(self._weights.min(axis=0), (2, 1))
+        beyond = least.sum() + 1 if self._exact else math.inf
+        self._ahead, self._aimed_at = np.empty_like(self._blind), sink
+        self._kernel()(self._backward, least, _NO_EDGES, sink, -1, beyond, self._blind, self._ahead)
+
+    def drop_aim(self) -> None:
+        self._aimed_at = -1
+
+    def shortest(self, source: int, sink: int, own: Sequence[int], slack: float) -> Path:
+        """The best path for a user of `own`, if below their cost plus `slack`; or else ()."""
+        length = self._kernel()(
+            self._forward,
+            self._weights,
+            np.array(own, np.int64),
+            source,
+            sink,
+            slack if self._exact else float(slack),
+            self._ahead if sink == self._aimed_at else self._blind,
+            self._distance,
+        )
+        return tuple(self._forward[_FOUND, length - 1 :: -1].tolist()) if length else ()
+
+    def _kernel(self) -> Callable[..., int]:
+        return _search.interpreted if self._exact else _search.for_work(self._work)
+
+
+def _packed(graph: Graph) -> Ints:
+    count = len(graph.tails)
+    packed = np.zeros((6, max(count, graph.size + 1)), np.int64)
+    packed[_STARTS, : graph.size + 1] = list(accumulate(map(len, graph.leaving), initial=0))
+    packed[_EDGES : _HEADS + 1, :count] = np.transpose([e for out in graph.leaving for e in out])
+    packed[_TAILS, :count] = graph.tails
+    return packed
