@@ -8,7 +8,7 @@ import numpy as np
 
 from gamesolve.model.game import Game
 from gamesolve.numerics.arrays import EPSILON, Array, Number, Stop, never
-from gamesolve.numerics.whole_numbers import machine_integers, poll, whole_numbers
+from gamesolve.numerics.whole_numbers import poll, whole_numbers
 
 Cell = tuple[int, ...]
 
@@ -58,7 +58,7 @@ def find_potential(game: Game, exact: bool | None = None, stop: Stop = never) ->
 
     Unless `exact`, a game that is a potential game but for the rounding of floats counts as one.
     """
-    if (integers := machine_integers(game.numbers)) is not None:
+    if (integers := game.numbers.short_decimals()) is not None:
         return _proven(game, _integrate(*integers, 0, stop))
     largest = max(float(game.payoffs.max()), -float(game.payoffs.min()))
     rounding = 16 * len(game.shape) * EPSILON * largest + 1e-320

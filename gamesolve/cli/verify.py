@@ -34,7 +34,7 @@ def verify(
         ),
     ],
     concept: Annotated[
-        Literal["nash", "ce", "cce"] | None,
+        Literal["nash", "ce", "cce", "maximin"] | None,
         typer.Option("--concept", "--as", help="Default: the result's own, or nash."),
     ] = None,
     tol: SavedTolerance = None,

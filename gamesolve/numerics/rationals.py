@@ -91,13 +91,13 @@ class Rationals:
         return _over_one_denominator(self._ratios(), self.shape)
 
     def short_decimals(self) -> tuple[Ints, int] | None:
-        """Machine integers below 1e15 over a power of ten, where all entries can be so written."""
+        """Machine integers below 2**53 over a power of ten, where all can be so written."""
         if self.lookup is not None:
             return None
         largest = float(np.abs(self.floats).max(initial=0))
         sample = self.floats.flat[:8].tolist()
         for power in (10**digits for digits in range(16)):
-            if largest * power >= _FAITHFUL:
+            if largest * power >= (_FAITHFUL if power > 1 else 2.0**53):
                 break
             if all(round(value * power) / power == value for value in sample):
                 scaled = np.rint(self.floats * power)

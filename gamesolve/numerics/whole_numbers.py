@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Floats, Ints, Stop, never
+from gamesolve.numerics.arrays import Array, Floats, Stop, never
 from gamesolve.numerics.rationals import Rationals
 
 _CHUNK = 50_000
@@ -19,21 +19,10 @@ def poll(stop: Stop) -> None:
         raise Stopped
 
 
-def machine_integers(numbers: Rationals) -> tuple[Ints, int] | None:
-    """Integers below 2**53 and their denominator, where floats alone give them."""
-    if (short := numbers.short_decimals()) is not None or numbers.lookup is not None:
-        return short
-    floats = numbers.floats
-    whole = all(value.is_integer() for value in floats.flat[:8].tolist())
-    if whole and np.abs(floats).max() < 2.0**53 and (np.rint(floats) == floats).all():
-        return floats.astype(np.int64), 1
-    return None
-
-
 def whole_numbers(numbers: Rationals, stop: Stop = never) -> tuple[Array, int]:
     """Machine integers or else Python ints, and their common denominator."""
     size = numbers.floats.size
-    if (found := machine_integers(numbers)) is not None:
+    if (found := numbers.short_decimals()) is not None:
         return found
     if size <= _CHUNK:
         return numbers.integers()

@@ -60,8 +60,9 @@ class Comparison:
 
     def _status_differences(self) -> Iterator[str]:
         saved, fresh = self.saved, self.fresh
-        if saved["concept"] != fresh["concept"]:
-            yield _changed("the concept", saved["concept"], fresh["concept"])
+        for key in ("concept", "ending", "cycle_length"):
+            if key in saved and saved[key] != fresh.get(key):
+                yield _changed(f"the {key.replace('_', ' ')}", saved[key], fresh.get(key))
         if saved["status"] == "solved" and fresh["status"] != "solved":
             yield _changed("the status", "solved", fresh["status"])
         elif _is_exhaustive(saved) and not _is_exhaustive(fresh):

@@ -31,7 +31,7 @@ def verify(
     if isinstance(claim, Report):
         claim = claim.to_dict()
     saved = claim if isinstance(claim, dict) else {}
-    if _is_of_normal_form(saved) or concept in ("ce", "cce"):
+    if _is_of_normal_form(saved) or concept in ("ce", "cce", "maximin"):
         game = game.normal_form()
     judges = _JUDGES[game.form]
     concept = concept or saved.get("concept") or next(iter(judges))

@@ -15,7 +15,6 @@ from gamesolve.numerics.scaling import Rescaled
 from gamesolve.numerics.whole_numbers import (
     as_rows,
     in_exact_order,
-    machine_integers,
     poll,
     whole_numbers,
 )
@@ -173,7 +172,7 @@ class Rows:
     def _integers(self) -> Array | None:
         """The whole matrix, where converting it once is cheap."""
         small = self.order.size <= _SMALL_MATRIX
-        found = whole_numbers(self.numbers) if small else machine_integers(self.numbers)
+        found = whole_numbers(self.numbers) if small else self.numbers.short_decimals()
         return None if found is None else found[0]
 
 

@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 from typing import Annotated
 
-from gamesolve.model.errors import InputError
+from gamesolve.model.errors import InputError, NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.options import Exact, MaxIterations, Option
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.enumeration.polytopes import Polytopes
-from gamesolve.solvers.nash.support_enum import list_equilibria, polytopes_of, require_two_players
+from gamesolve.solvers.nash.support_enum import list_equilibria, polytopes_of, support_enum
 from gamesolve.solvers.objectives import Objective, parse_objective
 
 # Listing is tried up to 20x20, or other shapes with no more pairs of supports. A constant-sum
@@ -51,8 +51,12 @@ def nash(
     if all and (one or objective is not None):
         other = "--one" if one else "--objective"
         raise InputError(f"--all asks for every equilibrium, and {other} for one", "Give just one")
-    require_two_players(game)
     if objective is not None or require or forbid:
+        if len(game.shape) != 2:
+            raise NotApplicable(
+                f"--objective, --require and --forbid take two players, not {len(game.shape)}",
+                "Use nash --all, or ce --objective",
+            )
         from gamesolve.solvers.nash.choosing import Wish, choose, parse_conditions
 
         goal = None if objective is None else parse_objective(objective, game)
@@ -60,15 +64,29 @@ def nash(
         return _credited(choose(game, run, wish, exact, max_iterations), "support-enum")
     if one:
         return _find_one(game, run, exact, max_iterations)
-    if polytopes := polytopes_of(game) if all else _if_small(game):
-        budget = math.inf if all else _BUDGET
-        result = list_equilibria(game, run, polytopes, exact, max_iterations, budget=budget)
-        if result.complete or run.stopped:
-            return _credited(result, "support-enum")
-        run.steps.clear()
+    if all:
+        listing = support_enum(game, run, exact=exact, max_iterations=max_iterations)
+        return _credited(listing, "support-enum")
+    if quick := _list_if_quick(game, run, exact, max_iterations):
+        return _credited(quick, "support-enum")
     result = _find_one(game, run, exact, max_iterations)
     hint = "Listing every equilibrium of this game may be slow; --all does it."
     return result if result.complete else replace(result, notes=(*result.notes, hint))
+
+
+def _list_if_quick(
+    game: Game, run: Run, exact: bool | None, max_iterations: int | None
+) -> Result | None:
+    if len(game.shape) != 2:
+        from gamesolve.solvers.nash.isolated import find_all_if_quick
+
+        return find_all_if_quick(game, run, exact=exact)
+    if polytopes := _if_small(game):
+        result = list_equilibria(game, run, polytopes, exact, max_iterations, budget=_BUDGET)
+        if result.complete or run.stopped:
+            return result
+        run.steps.clear()
+    return None
 
 
 def _if_small(game: Game) -> Polytopes | None:
@@ -82,6 +100,10 @@ def _if_small(game: Game) -> Polytopes | None:
 
 
 def _find_one(game: Game, run: Run, exact: bool | None, max_iterations: int | None) -> Result:
+    if len(game.shape) != 2:
+        from gamesolve.solvers.nash.many_players import find_one
+
+        return find_one(game, run, exact=exact, max_iterations=max_iterations)
     if game.is_constant_sum:
         from gamesolve.solvers.zero_sum.lp import lp
 

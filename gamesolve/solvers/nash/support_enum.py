@@ -1,4 +1,4 @@
-"""Every extreme equilibrium of a two-player game."""
+"""The `support-enum` command, and every extreme equilibrium of a two-player game."""
 
 import math
 from collections.abc import Iterator
@@ -38,18 +38,15 @@ def support_enum(
     In a degenerate game the equilibria form convex sets, which are listed by their corners and
     grouped into connected components. An iteration is a node of the search over supports.
 
+    With three or more players it lists the isolated equilibria, and reports any continuum.
+
     $ gamesolve support-enum games/bach-stravinsky.yaml
     """
-    require_two_players(game)
-    return list_equilibria(game, run, polytopes_of(game), exact, max_iterations)
-
-
-def require_two_players(game: Game) -> None:
     if len(game.shape) != 2:
-        raise NotApplicable(
-            f"this method takes two players, and the game has {len(game.shape)}",
-            "Use pure, ce or cce",
-        )
+        from gamesolve.solvers.nash.isolated import find_all
+
+        return find_all(game, run, exact=exact, max_iterations=max_iterations)
+    return list_equilibria(game, run, polytopes_of(game), exact, max_iterations)
 
 
 def polytopes_of(game: Game) -> Polytopes:

@@ -136,9 +136,11 @@ def test_floats_take_over_when_the_trace_is_full():
     assert len(exact_set(listed(game, floats=True, trace=True))) == 1023
 
 
-def test_three_players_are_refused():
-    with pytest.raises(NotApplicable, match="two players"):
-        solve(bundled("three-pennies"), "support-enum")
+@pytest.mark.parametrize("method", ["support-enum", "nash"])
+def test_three_players_are_listed_too(method):
+    result = solve(bundled("three-pennies"), method)
+    assert result.complete
+    assert exact_set(result) == as_set([[["1/2", "1/2"]] * 3])
 
 
 @pytest.mark.parametrize("shape", [(501, 500), (2, 10_001)])
