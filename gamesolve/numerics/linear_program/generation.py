@@ -78,7 +78,7 @@ class _Part:
         self.rows = program.core.rows
         columns = np.union1d(program.core.columns, seed.columns)
         self.columns = columns[program.allowed[columns]]
-        self.penalty = _FIRST_PENALTY
+        self.penalty, self.pruned_at = _FIRST_PENALTY, 0
         costs = np.append(-self.penalty, program.costs[self.columns])
         limits, equalities = program.limits[self.rows], program.equalities[self.rows]
         self.model = Model(LinearProgram(costs, self._block(self.rows), limits, equalities), stop)
@@ -107,6 +107,7 @@ class _Part:
             if complete:
                 self.penalty *= 100
                 self.model.set_cost(0, -self.penalty)
+            self._prune(solution)
             self._add(rows, columns)
 
     def _solve(self) -> Solution:
@@ -127,6 +128,23 @@ class _Part:
             return False
         excess, _ = self._objections(solution)
         return bool(excess.max() <= TOLERANCE)
+
+    def _prune(self, solution: Solution) -> None:
+        """Drop loose rows that slow each pivot. It cannot cycle, as columns must grow between."""
+        crowded = len(self.rows) > 3 * len(solution.basis.rows) + 300
+        if crowded and len(self.columns) > 1.2 * self.pruned_at:
+            self.pruned_at = len(self.columns)
+            slacks = self.program.limits - self._row_values(solution)
+            kept = np.isin(self.rows, self.program.core.rows)
+            kept[solution.basis.rows] = True
+            urgency = np.where(kept | (slacks[self.rows] == 0), -np.inf, -slacks[self.rows])
+            kept[largest(urgency, len(solution.basis.rows), -np.inf)] = True
+            self.model.delete_rows(np.flatnonzero(~kept))
+            self.rows = self.rows[kept]
+
+    def _row_values(self, solution: Solution) -> Floats:
+        used = np.flatnonzero(solution.values[1:])
+        return self.program.row_values(solution.values[1:][used], self.columns[used])
 
     def _varied_rows(self, excess: Floats, count: int) -> Ints:
         """The most broken row of each group, then the second of each, and so on."""
@@ -156,8 +174,7 @@ class _Part:
     def _objections(self, solution: Solution) -> tuple[Floats, Floats]:
         """By how much each row of the whole program is broken, and what each column would earn."""
         program = self.program
-        used = np.flatnonzero(solution.values[1:])
-        excess = program.row_values(solution.values[1:][used], self.columns[used]) - program.limits
+        excess = self._row_values(solution) - program.limits
         np.abs(excess, out=excess, where=program.equalities)
         duals = np.zeros(len(program.limits))
         duals[self.rows] = solution.duals

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Bools, Floats, Stop, never
+from gamesolve.numerics.arrays import Array, Bools, Floats, Ints, Stop, never
 from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solution, Status
 
 # HiGHS refuses entries of 1e15 and loses its way well before. Larger ones are cut to this size.
@@ -52,6 +52,10 @@ class Model:
         count = len(costs)
         bounds = np.zeros(count), np.full(count, np.inf)
         self._highs.addCols(count, _cut(costs), *bounds, *_packed(block.T))
+
+    def delete_rows(self, rows: Ints) -> None:
+        """The basis survives if none of the rows is tight in it."""
+        self._highs.deleteRows(len(rows), rows.astype(np.int32))
 
     def set_cost(self, column: int, cost: float) -> None:
         self._highs.changeColCost(column, cost)

@@ -19,7 +19,7 @@ def covariance_game(correlation, shape, seed):
 
 
 def ours(concept, payoffs):
-    return solved(gamesolve.Game(payoffs), concept)
+    return solved(gamesolve.Game(payoffs), concept, exact=False)
 
 
 def full_program(concept, method, payoffs):
@@ -38,7 +38,7 @@ def row(concept, shape, correlation, target):
         methods = {}
     size = "x".join(map(str, shape)) if len(shape) < 4 else f"{shape[0]}^{len(shape)}"
     return Row(
-        f"{concept}, {size}, correlation {correlation}",
+        f"{concept} --float, {size}, correlation {correlation}",
         make=partial(covariance_game, correlation),
         size=shape,
         small=(12, 12),
