@@ -1,6 +1,6 @@
 """Convex polygons in the plane, exact where their coordinates are Fractions.
 
-A polygon is its corners, anticlockwise from the lowest of the leftmost. It may have just one or two.
+A polygon is its corners, anticlockwise from the lowest of the leftmost. One or two will do.
 """
 
 from collections.abc import Callable, Iterable, Sequence

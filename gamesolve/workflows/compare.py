@@ -16,6 +16,8 @@ from gamesolve.solvers.learning.setup import is_duel
 from gamesolve.workflows.commands import COMMANDS
 
 _USUAL_METHODS = ("fp", "mwu", "rm", "do", "odo")
+# These offer the solution of their latest restricted game, and come to an end of their own.
+_ORACLES = ("do", "psro")
 _ORACLE_TOLERANCE = 1e-9
 
 
@@ -43,7 +45,7 @@ def compare(
 ) -> Comparison:
     """Compare learners and oracle methods by their exploitability, round by round.
 
-    Exploitability is the most that a player gains by leaving a method's average strategies.
+    Exploitability is the most that a player gains by leaving the strategies that a method offers.
     --timing adds seconds to the table and the JSON, and a panel against time to the --plot.
 
     $ gamesolve compare games/penalty-kick.csv --methods fp,rm,do --iterations 1000
@@ -57,7 +59,7 @@ def compare(
         share = run.seconds_left / (len(commands) - len(results))
         own = Run(
             # A learner plays all its rounds, so its tolerance only sets its precision.
-            tol=run.tol if _is_learner(command) else min(run.tol, _ORACLE_TOLERANCE),
+            tol=min(run.tol, _ORACLE_TOLERANCE) if command.name in _ORACLES else run.tol,
             seed=run.seed,
             deadline=time.monotonic() + share,
             observer=run.observer,
@@ -65,7 +67,9 @@ def compare(
         results[command.name] = _play(command, game, own, iterations, start)
         if own.stopped != "iteration limit":
             run.stopped = own.stopped or run.stopped
-    entrants = [_entrant(game, name, result, run.tol) for name, result in results.items()]
+    entrants = [
+        _entrant(game, run, name, result) for name, result in results.items() if result.history
+    ]
     return Comparison(
         game=game, entrants=tuple(entrants), stopped=run.stopped, notes=_notes(entrants, results)
     )
@@ -90,13 +94,8 @@ def _commands(game: Game, methods: str | Sequence[str] | None) -> list[Command]:
     return [iterative[name] for name in names]
 
 
-def _is_learner(command: Command) -> bool:
-    """The others solve restricted games, and come to an end of their own."""
-    return command.tol is not None and command.name not in ("do", "psro")
-
-
 def _play(command: Command, game: Game, run: Run, rounds: int, start: Any) -> Result:
-    limit = "iterations" if _is_learner(command) else "max_iterations"
+    limit = "max_iterations" if command.name in _ORACLES else "iterations"
     try:
         result = command.function(game, run, start=start, **{limit: rounds})
     except NotApplicable as error:
@@ -105,25 +104,32 @@ def _play(command: Command, game: Game, run: Run, rounds: int, start: Any) -> Re
     return result
 
 
-def _entrant(game: Game, method: str, result: Result, tol: float) -> Entrant:
-    """Methods report gaps to different concepts, so the verifier judges every checkpoint anew."""
-    audits = [audit(game, point.average or point.last, "nash", tol) for point in result.history]
-    return Entrant(
-        method,
-        rounds=tuple(point.round for point in result.history),
-        exploitability=tuple(float(max(s.regret for s in each.standings)) for each in audits),
-        seconds=tuple(point.seconds for point in result.history),
-        reached=next((k for k, each in enumerate(audits) if each.passed), None),
-    )
+def _entrant(game: Game, run: Run, method: str, result: Result) -> Entrant:
+    gaps, reached = [], None
+    for position, point in enumerate(result.history):
+        gap, passed = point.gap, point.gap <= run.tol * min(game.scales)
+        # A gap to another concept is no use, and the largest regret may not tell who has it.
+        if result.concept != "nash" or passed != (gap <= run.tol * max(game.scales)):
+            profile = point.last if method in _ORACLES else point.average
+            standings, passed = audit(game, profile, "nash", run.tol)
+            gap = float(max(standing.regret for standing in standings))
+        if passed and reached is None:
+            reached = position
+        gaps.append(gap)
+        run.step("checkpoint", method=method, round=point.round, exploitability=gap)
+    rounds, seconds = zip(*((point.round, point.seconds) for point in result.history), strict=True)
+    return Entrant(method, rounds, tuple(gaps), seconds, reached)
 
 
 def _notes(entrants: Sequence[Entrant], results: dict[str, Result]) -> tuple[str, ...]:
     notes = []
+    if idle := [name for name, result in results.items() if not result.history]:
+        notes.append(f"{', '.join(idle)} did not finish a round.")
     if lucky := [entrant.method for entrant in entrants if entrant.reached == 0]:
         notes.append(f"{', '.join(lucky)} began at an equilibrium; --start gives another start.")
     if others := [name for name, result in results.items() if result.concept != "nash"]:
         notes.append(
-            f"In this game {', '.join(others)} promise only correlated play, "
-            "so their exploitability need not fall."
+            f"Exploitability need not fall for {', '.join(others)}: "
+            "in this game only a correlated or coarse correlated equilibrium is promised."
         )
     return tuple(notes)

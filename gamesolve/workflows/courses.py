@@ -23,10 +23,11 @@ _SETTLED = 0.002  # a change in a probability that is too small to see
 def early_course(result: Result, run: Run) -> list[Checkpoint]:
     """A learner's first rounds. Its history skips whole orbits, so it is replayed to more stops.
 
-    The stops are spaced as squares, since an orbit at round t takes about sqrt(t) rounds.
+    The stops are spaced as squares, since an orbit at round t takes about sqrt(t) rounds. An
+    oracle method jumps from one restricted game to the next, and has no course.
     """
     if "averaged_rounds" not in result.details:
-        return list(result.history)
+        return []
     rounds = min(_REPLAYED_ROUNDS, result.history[-1].round)
     stops = {math.ceil(rounds * stop**2 / _REPLAYS**2) for stop in range(1, _REPLAYS + 1)}
     course = [result.history[0]]

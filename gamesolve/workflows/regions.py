@@ -3,6 +3,8 @@
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
+
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept
 from gamesolve.model.regions import PayoffRegions, Region, convex_sets
@@ -34,7 +36,7 @@ def payoff_regions(game: Game, run: Run, listed: Result | None = None) -> Payoff
 
 def _exact_payoffs(game: Game) -> Array:
     integers, denominator = game.integers
-    return integers * Fraction(game.sign, denominator)
+    return np.asarray(integers * Fraction(game.sign, denominator))
 
 
 def _correlated_region(game: Game, run: Run, concept: Concept) -> Region:
@@ -48,7 +50,7 @@ def _correlated_region(game: Game, run: Run, concept: Concept) -> Region:
         optimum = optimise(game, run, concept, [[game.sign * w for w in direction]], exact)
         if not optimum.proven:
             return None
-        chances = list(map(Fraction, optimum.point.probabilities.tolist()))
+        chances = np.array(list(map(Fraction, optimum.point.probabilities.tolist())))
         rows, columns = optimum.point.cells.T
         first, second = payoffs[:, rows, columns].dot(chances) / sum(chances)
         return first, second

@@ -10,7 +10,14 @@ from matplotlib.figure import Figure
 from gamesolve.model.game import Game
 from gamesolve.model.result import Result
 from gamesolve.numerics.arrays import Floats
-from gamesolve.output.pictures.style import COLOURS, entitle, label, line_style, use_log_scale
+from gamesolve.output.pictures.style import (
+    COLOURS,
+    action_label,
+    entitle,
+    label,
+    line_style,
+    use_log_scale,
+)
 from gamesolve.solvers.nash.logit_branch import BranchPoint
 
 _MOST_PANELS = 6
@@ -45,9 +52,9 @@ def _first_visible(points: Sequence[BranchPoint]) -> int | None:
 def _draw_player(axes: Axes, game: Game, player: int, lambdas: Floats, chances: Floats) -> None:
     """Of many actions, those that get the highest probability anywhere on the branch."""
     actions = sorted(np.argsort(-chances.max(axis=0), kind="stable")[: len(COLOURS)].tolist())
-    names = [label(game.actions[player][action], 14) for action in actions]
+    names = [action_label(game, player, action) for action in actions]
     lines = [
-        axes.plot(lambdas, chances[:, action], marker="o", markevery=[-1], **line_style(index))[0]
+        axes.plot(lambdas, chances[:, action], **line_style(index, lambdas))[0]
         for index, action in enumerate(actions)
     ]
     size = game.shape[player]
@@ -57,5 +64,5 @@ def _draw_player(axes: Axes, game: Game, player: int, lambdas: Floats, chances: 
     axes.set(xlabel=f"Precision λ, per unit of {game.sense}", ylabel="Probability")
     axes.set_ylim(-0.04 * top, 1.04 * top)
     axes.grid(True)
-    columns = 3 if max(map(len, names)) <= 8 else 2
+    columns = 3 if max(map(len, names)) <= 6 else 2
     axes.legend(lines, names, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=columns)

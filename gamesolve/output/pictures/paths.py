@@ -13,7 +13,15 @@ from gamesolve.model.result import Result
 from gamesolve.numerics.arrays import Floats
 from gamesolve.output.pictures import gap
 from gamesolve.output.pictures.simplex import draw_simplex, draw_square, in_simplex, in_square
-from gamesolve.output.pictures.style import BLUE, INK, ORANGE, entitle, label, legend_below
+from gamesolve.output.pictures.style import (
+    BLUE,
+    INK,
+    ORANGE,
+    action_label,
+    entitle,
+    label,
+    legend_below,
+)
 
 _Entries = list[tuple[Artist, str]]
 
@@ -21,7 +29,7 @@ _Entries = list[tuple[Artist, str]]
 def draw(result: Result, early: Sequence[Checkpoint], figure: Figure) -> None:
     """`early` follows the first rounds closely. The average goes on through the history."""
     game = result.game.normal_form()
-    if not early or not early[0].average:
+    if not early:
         gap.draw(result, figure)
         return
     course = [*early, *(point for point in result.history if point.round > early[-1].round)]
@@ -46,7 +54,7 @@ def _draw_panel(
     elif game.shape[player] == 3:
         draw_simplex(axes, game, player)
     else:
-        action = label(game.actions[player][0], 14)
+        action = action_label(game, player, 0)
         axes.set(ylabel=f"Probability of {action}", ylim=(-0.04, 1.04))
         axes.set_title(label(game.players[player]), fontweight="bold")
     entries: _Entries = []

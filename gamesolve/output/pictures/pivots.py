@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from operator import mul
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -24,6 +25,7 @@ from gamesolve.output.pictures.style import (
     INK,
     ORANGE,
     SKY,
+    action_label,
     entitle,
     label,
     legend_below,
@@ -38,19 +40,20 @@ _ZERO, _ONE = Fraction(0), Fraction(1)
 # A strategy is held as its second and third probabilities.
 _PURE = ((_ZERO, _ZERO), (_ONE, _ZERO), (_ZERO, _ONE))
 _OUTSIDE = 0.1
+_ASIDE = np.array([0.0, 0.085])
 _RING = {"boxstyle": "circle,pad=0.2", "fc": "white", "ec": GREY}
 _TAG = {"boxstyle": "round,pad=0.22", "fc": INK, "ec": "white"}
 
 
 def draw(result: Result, pivots: Sequence[Pivot], figure: Figure) -> None:
     game = result.game.normal_form()
-    figure.set_size_inches(11, 7 if max(game.shape) == 3 else 4.6)
+    figure.set_size_inches(10, 5.9 if max(game.shape) == 3 else 4.2)
     entries: _Entries = []
     for player, axes in enumerate(figure.subplots(1, 2)):
         draw_simplex(axes, game, player)
-        axes.set(xlim=(-0.3, 1.3), ylim=(-0.24, 1.02 if max(game.shape) == 3 else 0.52))
+        axes.set(xlim=(-0.3, 1.3), ylim=(-0.2, 1.02 if max(game.shape) == 3 else 0.52))
         _label_sides(axes, game, player)
-        entries += _draw_best_replies(axes, game, player)
+        entries[:0] = _draw_best_replies(axes, game, player)
         if pivots:
             _draw_moves(axes, player, pivots)
         found = [in_simplex(e.strategies[player]) for e in result.equilibria if e.accepted]
@@ -99,10 +102,9 @@ def _draw_best_replies(axes: Axes, game: Game, player: int) -> _Entries:
         number = _label_number(game, other, reply)
         places = in_simplex([_strategy(corner)[:size] for corner in region])
         colour = _REGION_COLOURS[reply]
-        shape = draw_convex(
-            axes, places, f"label {number}", colour, thickness=13 - 3 * reply, layer=2.1
-        )
-        name = label(game.actions[other][reply], 12)
+        layer = 1.9 - len(region) / 100
+        shape = draw_convex(axes, places, f"label {number}", colour, thickness=9, layer=layer)
+        name = action_label(game, other, reply)
         entries.append((shape, f"{number}: {label(game.players[other], 10)}'s best is {name}"))
         lift = np.array([0, 0 if size == 3 else _OUTSIDE])
         numbers[tuple(places.mean(axis=0) + lift)].append(number)
@@ -116,7 +118,7 @@ def _strategy(corner: Pair) -> tuple[Fraction, Fraction, Fraction]:
 
 
 def _expected(payoffs: Array, corner: Pair) -> Fraction:
-    return Fraction(payoffs.dot(_strategy(corner)[: len(payoffs)]))
+    return sum(map(mul, payoffs.tolist(), _strategy(corner)), _ZERO)
 
 
 def _draw_moves(axes: Axes, player: int, pivots: Sequence[Pivot]) -> None:
@@ -137,7 +139,7 @@ def _draw_moves(axes: Axes, player: int, pivots: Sequence[Pivot]) -> None:
             )
             arrow.set(color=INK, zorder=4, label=f"pivot {number}")
             axes.add_patch(arrow)
-        tags[tuple(0.6 * start + 0.4 * end if moved else end + (0.07, 0.06))].append(str(number))
+        tags[tuple(0.6 * start + 0.4 * end if moved else end + _ASIDE)].append(str(number))
     for (across, up), together in tags.items():
         text = ", ".join(together)
         axes.text(across, up, text, c="white", ha="center", va="center", bbox=_TAG, zorder=7)

@@ -18,7 +18,7 @@ from gamesolve.output.pictures.simplex import draw_square, in_square
 from gamesolve.output.pictures.style import (
     BLUE,
     ORANGE,
-    YELLOW,
+    SILVER,
     entitle,
     label,
     legend_below,
@@ -63,8 +63,9 @@ def _draw_curve(axes: Axes, game: Game, player: int) -> Artist:
     name, colour = f"response {player + 1}", (BLUE, ORANGE)[player]
     never, always = _advantages(game, player)
     if never == always == 0:
-        square = [(_NEVER, _NEVER), (_ALWAYS, _NEVER), (_ALWAYS, _ALWAYS), (_NEVER, _ALWAYS)]
-        return draw_convex(axes, square, name, colour, thickness=0, layer=2, opacity=0.25)
+        square = [0, 1, 1, 0], [0, 0, 1, 1]
+        hatch = ("//", "\\\\")[player]
+        return axes.fill(*square, fc="none", ec=colour, hatch=hatch, label=name, zorder=3)[0]
     # At an end where the player is indifferent, the curve runs along the whole side.
     first = _ALWAYS if (never or -always) > 0 else _NEVER
     last = _ALWAYS if (always or -never) > 0 else _NEVER
@@ -82,7 +83,7 @@ def _draw_equilibria(axes: Axes, result: Result) -> list[tuple[Artist, str]]:
         text = "Nash equilibrium" if result.complete else "Nash equilibrium found"
         entries.append((mark_answers(axes, in_square(found), "nash"), text))
     continua = [
-        draw_convex(axes, _hull(members), "continuum", YELLOW, thickness=15, layer=2.5, opacity=0.6)
+        draw_convex(axes, _hull(members), "continuum", SILVER, thickness=15, layer=2.5)
         for members in convex_sets(result)
         if len(members) > 1
     ]
@@ -96,8 +97,8 @@ def _hull(members: Sequence[Equilibrium]) -> Polygon:
 
 def _set_ticks(axis: Axis, game: Game, player: int) -> None:
     """The ends, named by their actions, and the probability at which the other player switches."""
-    always, never = (label(action, 12) for action in game.actions[player])
-    ticks = {_NEVER: f"0\n{never}", _ALWAYS: f"1\n{always}"}
+    always, never = ("" if a.isdecimal() else "\n" + label(a, 12) for a in game.actions[player])
+    ticks = {_NEVER: f"0{never}", _ALWAYS: f"1{always}"}
     switch = _indifference(game, 1 - player)
     if switch is not None and switch not in ticks:
         ticks = {at: text for at, text in ticks.items() if abs(at - switch) > _ROOM_FOR_A_TICK}

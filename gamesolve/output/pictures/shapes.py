@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_rgb
 
 from gamesolve.numerics.arrays import Floats
 
@@ -20,15 +20,16 @@ def draw_convex(
     *,
     thickness: float,
     layer: float,
-    opacity: float = 0.3,
+    strength: float = 0.3,
     dashes: str = "-",
 ) -> Artist:
     """`thickness` is that of a line, in points. A lower layer wants more, to show from beneath."""
     across, up = np.array(corners, dtype=np.float64).T
     shared: dict[str, Any] = {"label": name, "zorder": layer}
     if len(corners) > 2:
-        face = to_rgba(colour, opacity)
-        return axes.fill(across, up, fc=face, ec=colour, lw=1.8, ls=dashes, **shared)[0]
+        # Opaque, since colours that show through each other match nothing in the legend.
+        tint = [1 - strength * (1 - part) for part in to_rgb(colour)]
+        return axes.fill(across, up, fc=tint, ec=colour, lw=1.8, ls=dashes, **shared)[0]
     if len(corners) == 2:
         return axes.plot(across, up, c=colour, lw=thickness, solid_capstyle="round", **shared)[0]
     return axes.plot(across, up, "o", c=colour, ms=2 * thickness + 1, **shared)[0]

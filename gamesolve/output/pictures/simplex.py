@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from gamesolve.model.game import Game
 from gamesolve.numerics.arrays import Array, Floats
-from gamesolve.output.pictures.style import GREY, label
+from gamesolve.output.pictures.style import GREY, action_label, label
 
 _CORNERS = {
     1: np.array([[0.5, 0.0]]),
@@ -28,9 +28,9 @@ def in_simplex(strategies: Array | Sequence[Array] | Sequence[Sequence[Fraction]
 def draw_simplex(axes: Axes, game: Game, player: int) -> None:
     corners = _CORNERS[game.shape[player]]
     axes.plot(*np.vstack([corners, corners[:1]]).T, color=GREY, linewidth=1.2)
-    for action, (across, up) in zip(game.actions[player], corners.tolist(), strict=True):
+    for action, (across, up) in enumerate(corners.tolist()):
         axes.annotate(
-            label(action, 14),
+            action_label(game, player, action),
             (across, up),
             (0, 11 if up else -11),
             textcoords="offset points",
@@ -48,12 +48,12 @@ def in_square(profiles: Sequence[Sequence[Array]]) -> Floats:
 
 
 def draw_square(axes: Axes, game: Game) -> None:
-    across, up = (chance_label(game, player) for player in (0, 1))
+    across, up = (_chance_label(game, player) for player in (0, 1))
     axes.set(xlabel=across, ylabel=up, xlim=(-0.06, 1.06), ylim=(-0.06, 1.06), aspect="equal")
     axes.plot([0, 1, 1, 0, 0], [0, 0, 1, 1, 0], color=GREY, linewidth=0.8, zorder=1)
     axes.spines[:].set_visible(False)
 
 
-def chance_label(game: Game, player: int) -> str:
-    name, action = label(game.players[player], 14), label(game.actions[player][0], 14)
-    return f"Probability that {name} plays {action}"
+def _chance_label(game: Game, player: int) -> str:
+    name = label(game.players[player], 14)
+    return f"Probability that {name} plays {action_label(game, player, 0)}"

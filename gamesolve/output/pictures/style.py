@@ -1,6 +1,6 @@
 """The look that all pictures share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,11 +14,12 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from numpy.typing import ArrayLike
 
+from gamesolve.model.game import Game
 from gamesolve.model.report import Report
 from gamesolve.output.text import printable
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
-BLUE, RED, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
+BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
     "#0072B2",
     "#D55E00",
     "#009E73",
@@ -26,9 +27,9 @@ BLUE, RED, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
     "#E69F00",
     "#56B4E9",
 )
-YELLOW, INK, GREY, PALE = "#F0E442", "#1A1A1A", "#6B6B6B", "#E4E4E4"
+INK, GREY, SILVER = "#1A1A1A", "#6B6B6B", "#BDBDBD"
 
-_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 1)), (0, (2, 2)))
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SETTINGS: dict[str, Any] = {
     "text.parse_math": False,  # a label such as "$5 or $10" is the user's text
@@ -45,10 +46,11 @@ _SETTINGS: dict[str, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "grid.color": PALE,
+    "grid.color": "#E4E4E4",
     "lines.linewidth": 2,
     "legend.frameon": False,
     "legend.fontsize": 11,
+    "legend.handlelength": 2.6,
 }
 
 
@@ -65,13 +67,24 @@ def label(text: str, longest: int = 20) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
+def action_label(game: Game, player: int, action: int) -> str:
+    """A bare number would pass for a coordinate, or for a label of the Lemke-Howson method."""
+    name = game.actions[player][action]
+    return label(f"action {name}" if name.isdecimal() else name, 14)
+
+
 def entitle(figure: Figure, report: Report, subject: str) -> None:
-    figure.suptitle(f"{label(report.game.name, 28)}: {subject}")
+    figure.suptitle(f"{label(report.game.name, 40)}: {subject}", wrap=True)
 
 
-def line_style(index: int) -> dict[str, Any]:
-    """Lines differ in their dashes too, so they can be told apart in grey."""
-    return {"color": COLOURS[index % len(COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+def line_style(index: int, points: Sized) -> dict[str, Any]:
+    """A line that ends in a dot. Dashes differ too, so that lines can be told apart in grey."""
+    return {
+        "color": COLOURS[index % len(COLOURS)],
+        "linestyle": _DASHES[index % len(_DASHES)],
+        "marker": "o",
+        "markevery": slice(len(points) - 1, None),
+    }
 
 
 def use_log_scale(axes: Axes, axis: Axis) -> None:
@@ -82,18 +95,18 @@ def use_log_scale(axes: Axes, axis: Axis) -> None:
 
 
 def power_of_ten(value: float) -> str:
-    if 0.01 <= value <= 1000:
+    if 0.001 <= value <= 1000:
         return f"{value:g}"
     return "10" + str(int(f"{value:.0e}".partition("e")[2])).translate(_SUPERSCRIPTS)
 
 
 def legend_below(figure: Figure, entries: Sequence[tuple[Artist, str]], columns: int) -> None:
     """One legend for all panels, where it can hide nothing."""
-    handles, texts = zip(*entries, strict=True)
+    handles, texts = [handle for handle, _ in entries], [text for _, text in entries]
     figure.legend(handles, texts, loc="outside lower center", ncols=columns)
 
 
 def mark_answers(axes: Axes, points: ArrayLike, name: str) -> Line2D:
     across, up = np.asarray(points, dtype=np.float64).reshape(-1, 2).T
-    look: dict[str, Any] = {"ms": 17, "mfc": YELLOW, "mec": INK, "clip_on": False, "zorder": 6}
+    look: dict[str, Any] = {"ms": 17, "mfc": "#F0E442", "mec": INK, "clip_on": False, "zorder": 6}
     return axes.plot(across, up, "*", label=name, **look)[0]
