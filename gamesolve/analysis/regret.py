@@ -160,6 +160,11 @@ def _exact_values(
         integers, denominator = game.integers
         return None, action_values(integers[player], weights, player), denominator
     supports = tuple(own.nonzero()[0] for own in weights)
+    others_are_pure = sum(map(len, supports)) - len(supports[player]) == len(supports) - 1
+    if others_are_pure and game.shape[player] <= _TOO_FEW_TO_SCREEN:
+        line: list[int | slice] = [int(support[0]) for support in supports]
+        line[player] = slice(None)
+        return None, *game.numbers[(player, *line)].integers()
     actions = _contenders(game, profile, supports, player)
     block, denominator = game.integer_block(
         player, (*supports[:player], actions, *supports[player + 1 :])
