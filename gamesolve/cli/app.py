@@ -17,6 +17,7 @@ from gamesolve.workflows.interrupts import catch_interrupts
 
 # Commands with arguments of their own, by group. Each is `gamesolve.cli.<name>.<name>`.
 _OTHER_COMMANDS = {
+    "rank": "Solve zero-sum games",
     "online": "Watch players learn",
     "verify": "Check an answer",
     "check": "Check an answer",

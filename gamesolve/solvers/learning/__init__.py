@@ -16,4 +16,7 @@ COMMANDS: tuple[Command, ...] = tuple(
         ("odo", "online_oracle"),
         ("psro", "psro"),
     )
+) + tuple(
+    Command(name, f"solvers.learning.oracle_games:{name}", _GROUP, tol=1e-3, form="oracle")
+    for name in ("odo", "psro")
 )

@@ -1,5 +1,6 @@
 """The online double oracle of Dinh and others."""
 
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from gamesolve.model.game import Game
@@ -18,15 +19,16 @@ from gamesolve.solvers.learning.setup import (
     starting_profile,
 )
 
+LessFrequent = Annotated[
+    bool, Option("Add a best reply only once it leads by the square root of the window's rounds.")
+]
+
 
 def odo(
     game: Game,
     run: Run,
     *,
-    less_frequent: Annotated[
-        bool,
-        Option("Add a best reply only once it leads by the square root of the window's rounds."),
-    ] = False,
+    less_frequent: LessFrequent = False,
     start: Start = None,
     iterations: Iterations = None,
     max_iterations: MaxIterations = None,
@@ -45,14 +47,22 @@ def odo(
     profile = starting_profile(game, start, first_actions(game))
     dynamics = self_play(game, run, rules, profile, concept)
     result = drive(game, run, dynamics, concept, iterations, max_iterations)
-    learners, rounds = dynamics.learners, dynamics.rounds
+    sets, regrets = dynamics.learners.effective_sets(), dynamics.learners.oracle_regrets()
+    return with_effective_sets(result, game, sets, regrets, less_frequent)
+
+
+def with_effective_sets(
+    result: Result,
+    game: Game,
+    effective_sets: Sequence[Collection[int]],
+    regrets: Sequence[float],
+    less_frequent: bool,
+) -> Result:
+    """`regrets` are summed over the rounds, as fractions of the payoff range."""
+    rounds = result.stats["iterations"]
     sets, notes = [], []
     for name, actions, members, regret in zip(
-        game.players,
-        game.actions,
-        learners.effective_sets(),
-        learners.oracle_regrets(),
-        strict=True,
+        game.players, game.actions, effective_sets, regrets, strict=True
     ):
         size, average = len(members), regret / rounds
         bound = single_oracle_bound(size, rounds, less_frequent)

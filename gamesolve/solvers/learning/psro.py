@@ -1,6 +1,6 @@
 """The `psro` command on a game that is written down."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from gamesolve.solvers.learning.driver import with_findings
 from gamesolve.solvers.learning.fictitious import fp
 from gamesolve.solvers.learning.populations import Meta
 from gamesolve.solvers.learning.setup import first_actions, is_duel, starting_profile
-from gamesolve.solvers.learning.training import train
+from gamesolve.solvers.learning.training import Training, train
 
 
 def psro(
@@ -46,14 +46,23 @@ def psro(
     profile = starting_profile(game, start, first_actions(game))
     first = [Mixture.among(list(range(len(strategy))), strategy) for strategy in profile]
     training = train(arena, run, meta, first, iterations, max_iterations)
+    return conclude_training(game, run, training, arena.vectors)
+
+
+def conclude_training(
+    game: Game,
+    run: Run,
+    training: Training[int],
+    vectors: Callable[[Mixtures[int]], tuple[Floats, ...]],
+) -> Result:
     return conclude(
         game,
         run,
         "nash",
-        [arena.vectors(training.best.answer.mixtures)],
+        [vectors(training.best.answer.mixtures)],
         unfinished=training.cut_short,
-        history=training.history(arena.vectors),
-        details=training.details(arena.vectors),
+        history=training.history(vectors),
+        details=training.details(vectors),
         notes=training.notes(),
         stats=training.stats(),
     )
@@ -74,7 +83,6 @@ def _as_populations(game: Game, run: Run, result: Result) -> Result:
     average = result.history[-1].average
     gap = gap_of(game, average, run.tol)
     details = {
-        "meta": "uniform",
         "actions_found": [np.count_nonzero(strategy) for strategy in average],
         "average": {"strategies": average, "payoffs": gap.payoffs, "regret": gap.regret},
     }

@@ -70,7 +70,7 @@ class Training(Generic[Action]):
             }
             for name, iterate in (("average", final.average), ("last_iterate", final.last))
         }
-        return {"meta": self.meta, "actions_found": list(map(len, self.members)), **iterates}
+        return {"actions_found": list(map(len, self.members)), **iterates}
 
     def notes(self) -> list[str]:
         best, final = self.best, self.checks[-1]
@@ -100,9 +100,15 @@ def train(
     max_iterations: int | None,
 ) -> Training[Action]:
     """Play `iterations` rounds; or else until the gap is within the tolerance, or a limit."""
+    return follow(Populations(arena, run, meta, start), run, iterations, max_iterations)
+
+
+def follow(
+    populations: Populations[Action], run: Run, iterations: int | None, max_iterations: int | None
+) -> Training[Action]:
+    meta = populations.meta
     limit = min(filter(None, (iterations, max_iterations)), default=_DEFAULT_ROUNDS)
     target = min(run.tol, _CLOSED) if meta == "nash" else run.tol
-    populations = Populations(arena, run, meta, start)
     checks: list[Check[Action]] = []
     for now in checkpoints(run, populations, limit, count(1) if meta == "nash" else None):
         if checks and (now == checks[-1].round or (populations.is_closed and now < limit)):

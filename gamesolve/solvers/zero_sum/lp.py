@@ -2,11 +2,12 @@
 
 import math
 from fractions import Fraction
+from typing import Annotated, Literal
 
 import numpy as np
 
 from gamesolve.model.game import Game
-from gamesolve.model.options import Exact, MaxIterations
+from gamesolve.model.options import Exact, MaxIterations, Option
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.exact_solve import solve_integers
@@ -24,7 +25,15 @@ _LARGEST_BASIS_IN_TRACE = 16
 
 
 def lp(
-    game: Game, run: Run, *, exact: Exact = None, max_iterations: MaxIterations = None
+    game: Game,
+    run: Run,
+    *,
+    objective: Annotated[
+        Literal["entropy"] | None,
+        Option("Pick the optimal strategies that are most spread out, which are unique."),
+    ] = None,
+    exact: Exact = None,
+    max_iterations: MaxIterations = None,
 ) -> Result:
     """Find the value and optimal strategies of a two-player constant-sum game.
 
@@ -33,6 +42,11 @@ def lp(
     $ gamesolve lp games/rps.yaml --trace
     """
     require_constant_sum(game, "lp")
+    if objective is not None:
+        from gamesolve.solvers.zero_sum.most_mixed import with_most_entropy
+
+        optimum = lp(game, run, exact=exact, max_iterations=max_iterations)
+        return with_most_entropy(game, run, optimum, exact)
 
     def stop() -> bool:
         run.progress(", ".join(f"{n:,} {k.replace('_', ' ')}" for k, n in _stats(effort).items()))

@@ -1,6 +1,6 @@
 """The double oracle method (McMahan, Gordon and Blum 2003), over any oracle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic
@@ -29,6 +29,7 @@ class Step(Generic[Action]):
     mixtures: tuple[Mixture[Action], Mixture[Action]]
     lower: Number
     upper: Number
+    regret: Number
     added: tuple[list[Action], list[Action]]
 
     @property
@@ -46,15 +47,15 @@ class RestrictedGame(Generic[Action]):
         self.actions = list(start[0]), list(start[1])
         self._basis: Basis | None = None
 
-    def steps(self, exact: bool | None, slack: float) -> Iterator[Step[Action]]:
+    def steps(self, exact: bool | None, slack: Callable[[], float]) -> Iterator[Step[Action]]:
         """Grow until the bounds meet, or the effort is spent. Only a last step adds nothing.
 
-        Float bounds meet when they are within `slack`. Then fractions take over if wanted,
+        Float bounds meet when they are within `slack()`. Then fractions take over if wanted,
         and the last step is in floats only if they outlast the effort.
         """
         while True:
             small = exact is not False and max(map(len, self.actions)) <= _ALWAYS_EXACT
-            step = self.step(small, slack)
+            step = self.step(small, slack())
             if step is None:
                 return
             if not any(step.added):
@@ -71,12 +72,14 @@ class RestrictedGame(Generic[Action]):
         if (mixtures := self.solve(exactly)) is None:
             return None
         sizes = len(self.actions[0]), len(self.actions[1])
-        (upper, rows), (negated, columns) = (
+        (upper, row_gain, rows), (negated, column_gain, columns) = (
             self._reply(player, mixtures, 0.0 if exactly else slack / 2) for player in (0, 1)
         )
         self.actions[0].extend(rows)
         self.actions[1].extend(columns)
-        return Step(sizes, mixtures, 0 - negated, upper, (rows, columns))
+        return Step(
+            sizes, mixtures, 0 - negated, upper, max(0, row_gain, column_gain), (rows, columns)
+        )
 
     def solve(self, exactly: bool) -> tuple[Mixture[Action], Mixture[Action]] | None:
         """Optimal mixtures of the actions held. None if the effort was spent first."""
@@ -94,16 +97,16 @@ class RestrictedGame(Generic[Action]):
 
     def _reply(
         self, player: int, mixtures: Sequence[Mixture[Action]], slack: float
-    ) -> tuple[Number, list[Action]]:
-        """The most that the player can earn, and the actions to add if that gains over `slack`."""
+    ) -> tuple[Number, Number, list[Action]]:
+        """The most that the player can earn, its gain, and what to add if that is over `slack`."""
         held, own, opposing = set(self.actions[player]), mixtures[player], mixtures[1 - player]
         wanted = 1 if len(held) < DOUBLES_FROM else len(held)
         count = 1 if wanted == 1 else wanted + len(held)
         replies = self.oracle.best_replies(player, opposing.actions, opposing.weights, count)
         most, gain = self._compare(player, replies[0], own.actions[own.weights.argmax()], opposing)
         if gain <= slack or replies[0] in held:
-            return most, []
-        return most, [action for action in replies if action not in held][:wanted]
+            return most, gain, []
+        return most, gain, [action for action in replies if action not in held][:wanted]
 
     def _compare(
         self, player: int, reply: Action, played: Action, opposing: Mixture[Action]
