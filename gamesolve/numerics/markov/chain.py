@@ -1,0 +1,88 @@
+"""The discounted values of a Markov chain: v = rewards + discount * P v."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Exacts, Floats, Stop, is_exact, never
+from gamesolve.numerics.exact_solve import solve_integers
+from gamesolve.numerics.markov.segments import owners
+from gamesolve.numerics.markov.transitions import Transitions
+from gamesolve.numerics.rationals import as_fractions, over_common_denominator
+
+# Up to here, dense solves take less time than importing SciPy.
+_MOST_DENSE_STATES = 500
+_ACCURACY = 1e-12
+_STEPS_PER_ROUND = 100
+# Elimination fills in on well-connected chains, so the larger the chain, the later it is tried.
+_STATES_PER_ROUND = 1_000
+
+
+class Chain:
+    """Solves exactly where the transitions are Fractions."""
+
+    def __init__(self, transitions: Transitions, discount: Any, stop: Stop = never) -> None:
+        self.transitions, self.discount, self._stop = transitions, discount, stop
+        self._states = len(transitions.starts) - 1
+
+    def values(self, rewards: Array) -> Array:
+        """States are the last axis. After `stop`, the values of a large chain may be far off."""
+        if rewards.ndim > 1:
+            return np.array([self.values(row) for row in rewards])
+        if is_exact(self.transitions.chances):
+            return self._exact_values(rewards)
+        if not (size := np.abs(rewards).max()):
+            return np.zeros(self._states)
+        if self._states <= _MOST_DENSE_STATES:
+            return np.linalg.solve(self._dense, rewards)
+        return np.asarray(size * self._sparse_values(rewards / size))
+
+    @cached_property
+    def _dense(self) -> Array:
+        moves = self.transitions
+        matrix = np.eye(self._states, dtype=moves.chances.dtype)
+        places = owners(moves.starts) * self._states + moves.targets
+        np.subtract.at(matrix.reshape(-1), places, self.discount * moves.chances)
+        return matrix
+
+    def _exact_values(self, rewards: Exacts) -> Exacts:
+        system = np.column_stack([self._dense, rewards])
+        integers = np.array([over_common_denominator(row)[0] for row in system])
+        solution = solve_integers(integers[:, :-1], integers[:, -1])
+        assert solution is not None  # the matrix is diagonally dominant
+        return np.asarray(as_fractions(*solution) + Fraction(0))
+
+    @cached_property
+    def _sparse(self) -> tuple[Any, Floats]:
+        """The matrix, with each row divided by its diagonal entry, and those entries."""
+        from scipy import sparse
+
+        moves, shape = self.transitions, (self._states, self._states)
+        entries = (-self.discount * moves.chances, moves.targets, moves.starts)
+        matrix = sparse.csr_matrix(entries, shape) + sparse.identity(self._states, format="csr")
+        diagonal = matrix.diagonal()
+        matrix.data /= diagonal.repeat(np.diff(matrix.indptr))
+        return matrix, diagonal
+
+    def _sparse_values(self, rewards: Floats) -> Floats:
+        """BiCGSTAB (van der Vorst 1992), which is quick where the chain mixes; otherwise LU."""
+        from scipy.sparse.linalg import bicgstab, spsolve
+
+        matrix, diagonal = self._sparse
+        right = rewards / diagonal
+        # From zero, rewards in only a few states make the method break down.
+        values = 1e-3 * np.cos(np.arange(self._states))
+        is_deterministic = matrix.nnz <= 2 * self._states
+        for _ in range(0 if is_deterministic else 2 + self._states // _STATES_PER_ROUND):
+            with np.errstate(all="ignore"):
+                found, _ = bicgstab(matrix, right, values, rtol=_ACCURACY, maxiter=_STEPS_PER_ROUND)
+            if not np.isfinite(found).all():
+                break
+            values = found
+            error = np.linalg.norm(matrix @ values - right)
+            floor = 10 * np.linalg.norm(right) + np.linalg.norm(values) / 100
+            if error <= _ACCURACY * floor or self._stop():
+                return values
+        return np.asarray(spsolve(matrix.tocsc(), right))

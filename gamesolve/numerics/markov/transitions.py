@@ -1,0 +1,48 @@
+"""Sparse distributions over next states, in floats or in Python numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Array, Ints, is_exact
+from gamesolve.numerics.markov.segments import gathered, repeated, sums
+
+
+@dataclass(frozen=True)
+class Transitions:
+    """Row k leads to `targets[starts[k] : starts[k + 1]]`, among which a state may recur."""
+
+    starts: Ints
+    targets: Ints
+    chances: Array
+
+    def expected(self, values: Array) -> Array:
+        """For each row, the mean of the next state's value. States are the last axis."""
+        if values.ndim > 1:
+            return np.array([self.expected(row) for row in values])
+        terms = values[self.targets]
+        if is_exact(terms):
+            return sums(terms * self.chances, self.starts)
+        terms *= self.chances
+        return sums(terms, self.starts)
+
+    def rows(self, chosen: Ints) -> "Transitions":
+        positions, starts = gathered(self.starts, chosen)
+        return Transitions(starts, self.targets[positions], self.chances[positions])
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """Groups of rows, each row with a weight. The weights of a group sum to 1."""
+
+    rows: Ints
+    weights: Array
+    starts: Ints
+
+    def average(self, values: Array) -> Array:
+        return sums(values[..., self.rows] * self.weights, self.starts)
+
+    def of(self, transitions: Transitions) -> Transitions:
+        part = transitions.rows(self.rows)
+        chances = part.chances * repeated(self.weights, part.starts)
+        return Transitions(part.starts[self.starts], part.targets, chances)

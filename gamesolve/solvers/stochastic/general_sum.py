@@ -1,0 +1,94 @@
+"""General-sum games: value iteration, which is quick but may cycle, and the logit homotopy."""
+
+from itertools import count, islice
+
+import numpy as np
+
+from gamesolve.numerics.arrays import Floats
+from gamesolve.numerics.homotopy.follower import Care
+from gamesolve.numerics.markov.linearised import System
+from gamesolve.numerics.markov.logit import MarkovLogit, equilibrium_near
+from gamesolve.solvers.stochastic.search import Search
+from gamesolve.solvers.stochastic.stage_games import StageGames
+
+_MOST_SWEEPS = 100
+_EXPECTED_SWEEPS = 10
+# Any equilibrium will do, so a jump to another branch is no harm.
+_HASTY = Care(drift=0.1, turn=0.45, accuracy=1e-2)
+_FIRST_POLISH = 30.0  # the precision at which Newton's method is first tried
+_POLISH_EVERY = 2.0  # and the factor between tries
+_LAST_PRECISION = 1e9
+_FIRST_BUDGET = 500  # steps on one path, before another is tried
+_BUDGET_PER_STATE = 100
+_BUDGET_GROWTH = 1.5
+# So many paths that end in vain mean that floats cannot reach the tolerance.
+_MOST_DEAD_ENDS = 12
+
+
+def value_iteration(search: Search) -> None:
+    """Solve the stage games, evaluate their equilibria, and repeat. A state keeps its supports
+    while they serve, and once all states do, Newton's method finishes.
+    """
+    arena, run = search.game.arena, search.run
+    stages = StageGames(arena.layout, run, False, 1e-10)
+    stages.expect(_EXPECTED_SWEEPS)
+    values = np.zeros((arena.layout.players, arena.layout.states))
+    supports, tried = stages.policy > 0, set()
+    for sweep in range(_MOST_SWEEPS):
+        stages.solve(arena.stage_payoffs(values))
+        changed = int((supports != (stages.policy > 0)).sum())
+        supports = stages.policy > 0
+        search.count(f"{changed:,} actions joined or left the supports")
+        run.step("sweep", number=search.iterations, actions_joined_or_left=changed)
+        if search.should_stop():
+            break
+        if not changed and (key := supports.tobytes()) not in tried:
+            tried.add(key)
+            if _finish(search, stages.policy):
+                return
+        latest = arena.values(stages.policy, run.should_stop)
+        latest -= np.median(latest, axis=1, keepdims=True)
+        # Half steps calm the swings in which each state undoes another's change.
+        values = latest if sweep < _EXPECTED_SWEEPS else (values + latest) / 2
+    if not _finish(search, stages.policy):
+        search.offer(stages.policy)
+
+
+def homotopy(search: Search) -> None:
+    """Follow logit paths: first from equal chances, then from random ones."""
+    system = System(search.game.arena)
+    bias, dead_ends = np.zeros(system.layout.slots), 0
+    first_budget = _FIRST_BUDGET + _BUDGET_PER_STATE * system.layout.states
+    for attempt in count():
+        budget, before = (
+            int(first_budget * _BUDGET_GROWTH ** (attempt - dead_ends)),
+            search.iterations,
+        )
+        _follow(search, MarkovLogit(system, bias), attempt + 1, budget)
+        dead_ends += search.iterations - before < budget
+        if search.is_solved or dead_ends == _MOST_DEAD_ENDS or search.should_stop():
+            return
+        bias = np.random.default_rng([search.run.seed, attempt]).normal(size=len(bias))
+
+
+def _follow(search: Search, logit: MarkovLogit, path: int, budget: int) -> None:
+    point, due = logit.start(), _FIRST_POLISH
+    stations = logit.curve(_HASTY).follow(point, _LAST_PRECISION, search.should_stop)
+    for station in islice(stations, 1, budget + 1):
+        point = station.point
+        search.count(f"path {path}, precision {point[-1]:.3g}")
+        if point[-1] >= due:
+            due = _POLISH_EVERY * point[-1]
+            search.run.step("path", path=path, steps=search.iterations, precision=float(point[-1]))
+            if _finish(search, logit.policy(point)):
+                return
+    if not _finish(search, logit.policy(point)):
+        search.offer(logit.policy(point))
+
+
+def _finish(search: Search, policy: Floats) -> bool:
+    """Whether Newton's method reaches an equilibrium from here."""
+    if search.run.should_stop():
+        return False
+    polished, residual = equilibrium_near(search.game.arena, policy, search.run.should_stop)
+    return residual <= max(1e-9, search.run.tol) and search.offer(polished)

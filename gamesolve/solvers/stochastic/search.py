@@ -1,0 +1,41 @@
+"""What every method shares: the count of steps, and the best policy that was offered."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamesolve.analysis.stochastic_regret import MarkovAudit, audit
+from gamesolve.model.run import Run
+from gamesolve.model.stochastic import StochasticGame
+from gamesolve.numerics.arrays import Floats
+
+
+@dataclass
+class Search:
+    game: StochasticGame
+    run: Run
+    max_iterations: int | None = None
+    # Methods aim for this regret, as a fraction of the scale. Guessing fractions wants all digits.
+    aim: float = 0.0
+    iterations: int = 0
+    best: MarkovAudit | None = None
+
+    @property
+    def is_solved(self) -> bool:
+        return self.best is not None and self.best.passed
+
+    def offer(self, policy: Floats) -> bool:
+        """Verify a policy, keep it if it is the best so far, and say whether it will do."""
+        verdict = audit(self.game, np.atleast_2d(policy), self.run.tol, self.run.is_overdue)
+        if self.best is None or verdict.passed or verdict.shortfall < self.best.shortfall:
+            self.best = verdict
+        return verdict.passed
+
+    def count(self, progress: str) -> None:
+        self.iterations += 1
+        self.run.progress(f"step {self.iterations:,}: {progress}")
+
+    def should_stop(self) -> bool:
+        if self.max_iterations is not None and self.iterations >= self.max_iterations:
+            self.run.stopped = "iteration limit"
+        return self.run.should_stop() or self.run.stopped is not None

@@ -1,0 +1,91 @@
+"""Two-player constant-sum games: Shapley's value iteration, and Newton's method on its equation.
+
+Adding one number to every state's value changes no stage game. So values are kept near zero, and
+a residual is measured by its span. A policy's regret is at most that span over 1 - discount.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamesolve.numerics.arrays import EPSILON, Floats
+from gamesolve.solvers.stochastic.search import Search
+from gamesolve.solvers.stochastic.stage_games import StageGames
+
+# Newton steps that may fail to halve the least residual, before safe steps take over.
+_PATIENCE = 4
+_EXPECTED_NEWTON_STEPS = 6
+# A residual this small beside the values, which no longer falls, is rounding error.
+_NOISE = 1e-11
+
+
+class _Iterate(NamedTuple):
+    values: Floats  # the first player's
+    residual: Floats
+    policy: Floats
+    span: float
+
+
+class _Operator:
+    def __init__(self, search: Search) -> None:
+        self.search, self.arena = search, search.game.arena
+        # The second player's scale may differ a little, or be the smaller where noise is all.
+        self.aim = search.aim * self.arena.leak * min(search.game.scales) / search.game.scales[0]
+        self.stages = StageGames(self.arena.layout, search.run, True, self.aim / 8)
+
+    def apply(self, values: Floats, step: str) -> _Iterate:
+        arena, values = self.arena, values - np.median(values)
+        payoffs = np.empty((2, arena.layout.cells))
+        payoffs[0] = arena.rewards[0] + arena.discount * arena.transitions.expected(values)
+        np.negative(payoffs[0], out=payoffs[1])
+        residual = self.stages.solve(payoffs)[0] - values
+        span = float(np.ptp(residual))
+        bound = span * self.search.game.scales[0] / arena.leak
+        self.search.count(f"regret at most {bound:.3g}")
+        self.search.run.step(
+            "iteration", number=self.search.iterations, by=step, regret_at_most=bound
+        )
+        return _Iterate(values, residual - np.median(residual), self.stages.policy.copy(), span)
+
+    def is_settled(self, best: _Iterate, is_stuck: bool) -> bool:
+        size = 1 + float(np.abs(best.values).max())
+        return (
+            best.span <= max(self.aim, EPSILON)
+            or (is_stuck and best.span <= _NOISE * size)
+            or self.search.should_stop()
+        )
+
+
+def shapley(search: Search) -> None:
+    """Shapley (1953). Each step shrinks the span by the discount or more."""
+    operator = _Operator(search)
+    operator.stages.expect(int(min(30, 10 / operator.arena.leak)))
+    best = here = operator.apply(np.zeros(operator.arena.layout.states), "value iteration")
+    while not operator.is_settled(best, is_stuck=here is not best):
+        here = operator.apply(here.values + here.residual, "value iteration")
+        best = here if here.span < best.span else best
+    search.offer(best.policy)
+
+
+def newton(search: Search) -> None:
+    """Evaluate both players' policies (Pollatschek and Avi-Itzhak 1969), which is fast but may
+    cycle. While it stalls, evaluate one against its best response (Hoffman and Karp 1966), which
+    converges from anywhere.
+    """
+    operator = _Operator(search)
+    arena, stop = operator.arena, search.run.should_stop
+    operator.stages.expect(_EXPECTED_NEWTON_STEPS)
+    best = here = operator.apply(np.zeros(arena.layout.states), "start")
+    goal, idle = best.span / 2, 0
+    while not operator.is_settled(best, is_stuck=idle > 0):
+        if idle < _PATIENCE:
+            chain = arena.chain(arena.play(here.policy), stop)
+            here = operator.apply(here.values + chain.values(here.residual), "Newton")
+        else:
+            held = best if idle == _PATIENCE else here
+            process, _ = arena.facing(held.policy, 1)
+            rewards = arena.opposition(held.policy, 1).average(arena.rewards[0])
+            here = operator.apply(-process.solve(-rewards, 0, stop).values, "Hoffman-Karp")
+        best = here if here.span < best.span else best
+        goal, idle = (here.span / 2, 0) if here.span <= goal else (goal, idle + 1)
+    search.offer(best.policy)
