@@ -190,5 +190,6 @@ class _Part:
             rows = np.delete(rows, duals.argmax())
         basis = Basis(self.rows[rows], self.columns[basic - 1])
         tied = np.union1d(np.flatnonzero(profits > -_TIE), basis.columns)
-        binding = self.rows[np.abs(solution.duals) > _TIE]
+        # A tiny dual still matters on a row with huge entries.
+        binding = self.rows[np.abs(solution.duals) * self.program.row_sizes[self.rows] > _TIE]
         return Vertex(solution.status, basis, solution.values[basic], tied, binding)

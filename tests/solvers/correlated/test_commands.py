@@ -11,6 +11,7 @@ from gamesolve.generators import generate
 from gamesolve.model.run import Observer, Run
 from gamesolve.solvers.correlated.optimum import optimise
 from tests.correlated_reference import best_value, covariant
+from tests.crosscheck.correlated import check_awkward
 from tests.support import bundled, needs_data, reference_cases, tied_payoffs
 
 CONCEPTS = pytest.mark.parametrize("concept", ["ce", "cce"])
@@ -169,3 +170,7 @@ def test_an_ill_conditioned_game_is_repaired_in_few_pivots():
     result = gamesolve.solve(generate("many-equilibria", 10), "ce", objective="worst", trace=True)
     assert result.equilibria[0].exact
     assert sum(step["pivots"] for step in result.trace if step.get("numbers") == "exact") < 150
+
+
+def test_breaking_ties_in_floats_keeps_the_optimum_beside_penalties():
+    check_awkward(230)
