@@ -61,7 +61,7 @@ def suits_fractions(game: StochasticGame) -> bool:
 
 
 def audit(game: StochasticGame, policy: Array, tol: float, stop: Stop = never) -> MarkovAudit:
-    """Judge a policy, by stage and slot, against the game as given. Fractions are judged exactly."""
+    """Judge a policy, by stage and slot, against the game as given; Fractions exactly."""
     totals = sums(policy, game.layout.block_starts)
     if not (policy.min() >= 0 and np.abs(totals - 1).max() <= (0 if is_exact(policy) else 1e-12)):
         raise ArithmeticError("a solver proposed probabilities that are no distribution")

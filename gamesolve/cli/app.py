@@ -21,6 +21,7 @@ _OTHER_COMMANDS = {
     "online": "Watch players learn",
     "verify": "Check an answer",
     "check": "Check an answer",
+    "simulate": "Check an answer",
     "games": "Work with game files",
     "generate": "Work with game files",
     "convert": "Work with game files",

@@ -45,7 +45,7 @@ def generate(
     output: OutputFile = None,
     **keywords: Any,
 ) -> None:
-    """Write a game of a known family: random, Blotto, poker, auctions and hard cases.
+    """Write a game of a known family: random, Blotto, poker, auctions, soccer and more.
 
     $ gamesolve generate
     $ gamesolve generate zero-sum 50 50 | gamesolve lp -

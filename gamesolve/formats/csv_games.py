@@ -21,13 +21,19 @@ from gamesolve.formats.numbers import number_texts
 from gamesolve.formats.reading import naming, read_bytes
 from gamesolve.formats.settings import Settings, decode
 from gamesolve.model.errors import InputError
-from gamesolve.model.game import Game
+from gamesolve.model.game import AnyGame, Game
 from gamesolve.numerics.rationals import Rationals
 
 _SPECIAL = re.compile(r'[,;\t\n\r"]|  ')
 
 
-def read_csv(data: bytes, settings: Settings) -> Game:
+def read_csv(data: bytes, settings: Settings) -> AnyGame:
+    from gamesolve.formats.stochastic_columns import is_stochastic
+
+    if is_stochastic(data, settings):
+        from gamesolve.formats.stochastic_csv import read_stochastic_csv
+
+        return read_stochastic_csv(data, settings)
     table = _read_table(data, settings)
     if isinstance(table, Matrix):
         return _matrix_game(table, settings)
@@ -87,7 +93,7 @@ def _check_same_order(rows: list[str], columns: list[str]) -> None:
 def write_csv(game: Game, delimiter: str, long: bool) -> str:
     """A matrix where that holds the whole game, and otherwise a row per profile."""
     rows = _matrix_rows(game) if not long and _fits_matrix(game) else _long_rows(game)
-    return "".join(delimiter.join(map(_quoted, row)) + "\n" for row in rows)
+    return "".join(delimiter.join(map(csv_cell, row)) + "\n" for row in rows)
 
 
 def _fits_matrix(game: Game) -> bool:
@@ -100,7 +106,7 @@ def _fits_matrix(game: Game) -> bool:
     return fits_corner and not looks_long and not looks_summed
 
 
-def _quoted(cell: str) -> str:
+def csv_cell(cell: str) -> str:
     """Every delimiter that a reader might guess is put in quotes, not only the one in use."""
     return '"' + cell.replace('"', '""') + '"' if _SPECIAL.search(cell) else cell
 

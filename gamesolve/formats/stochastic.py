@@ -28,13 +28,12 @@ from gamesolve.numerics.rationals import Rationals
 _KEYS = ("type", "name", "description", "$schema", "players", "actions", "stage_type")
 _RULES = ("discount", "horizon", "start", "states")
 _STATE_KEYS = ("actions", *PAYOFF_KEYS, "type", "next", "description")
-_SYNONYMS = SYNONYMS | {"transitions": "next", "gamma": "discount", "rewards": "payoffs"}
 
 Fields = dict[str, Node]
 
 
 def read_stochastic(root: Node, name: str) -> StochasticGame:
-    fields = root.fields((*_KEYS, *_RULES), required=("states",), synonyms=_SYNONYMS)
+    fields = root.fields((*_KEYS, *_RULES), required=("states",), synonyms=SYNONYMS)
     horizon = discount = None
     if "horizon" in fields:
         with _placed(fields["horizon"]):
@@ -45,9 +44,7 @@ def read_stochastic(root: Node, name: str) -> StochasticGame:
     nodes = fields["states"].items()
     if not nodes:
         raise fields["states"].error("there are no states", "Give each a name, payoffs and 'next'")
-    entries = [
-        n.fields(_STATE_KEYS, required=("next",), synonyms=_SYNONYMS) for n in nodes.values()
-    ]
+    entries = [n.fields(_STATE_KEYS, required=("next",), synonyms=SYNONYMS) for n in nodes.values()]
     stages = _read_stages(fields, list(nodes.values()), entries)
     positions = {state: position for position, state in enumerate(nodes)}
     moves = [
@@ -115,10 +112,15 @@ def _read_stage(fields: Fields, node: Node, entry: Fields, players: Sequence[str
         matrix_type = read_type(kind) if kind else None
         return read_payoffs(node, known, name="", players=players, matrix_type=matrix_type)
 
-    # The game's own `actions` serve every state that names none, unless nobody has a choice there.
-    if "actions" in entry or "actions" not in fields or _is_one_cell(entry):
+    if "actions" in entry or "actions" not in fields:
         return read(entry)
-    return read(entry | {"actions": fields["actions"]})
+    try:
+        return read(entry | {"actions": fields["actions"]})
+    except NodeError:
+        # The game's own `actions` are not meant for a state in which nobody has a choice.
+        if max((stage := read(entry)).shape) == 1:
+            return stage
+        raise
 
 
 def _with_player_axis(node: Node, players: Sequence[str] | None) -> Node:
@@ -127,23 +129,6 @@ def _with_player_axis(node: Node, players: Sequence[str] | None) -> Node:
     if is_plain and len(players or "1") == 1 and not set("(|") & set("".join(node.value)):
         return Node((((players or ["P1"])[0], node.value),), node.path)
     return node
-
-
-def _is_one_cell(entry: Fields) -> bool:
-    """Whether the payoffs are as few as one profile has."""
-    node = next((entry[key] for key in PAYOFF_KEYS if key in entry), Node(None))
-    value = node.value[0][1] if node.is_mapping and node.value else node.value
-    if type(value) is list and "table" not in entry and not node.is_mapping and _depth(value) > 2:
-        value = value[0]
-    while type(value) is list and len(value) == 1:
-        value = value[0]
-    return type(value) is not list or (
-        "table" in entry and len(value) == _depth(node.value) - 1 and _depth(value) == 1
-    )
-
-
-def _depth(value: Any) -> int:
-    return 1 + _depth(value[0]) if type(value) is list and value else 0
 
 
 def _read_next(

@@ -25,7 +25,7 @@ def saved_policies(game: StochasticGame, saved: Saved) -> list[Array]:
         return [_saved_policy(game, saved, entry)[:, order] for entry in saved["equilibria"]]
 
 
-def _player_order(game: StochasticGame, described: Saved) -> list[int]:
+def player_order(game: StochasticGame, described: Saved) -> list[int]:
     theirs = described.get("players", game.players)
     if sorted(theirs) != sorted(game.players):
         return list(range(len(game.players)))
@@ -34,7 +34,7 @@ def _player_order(game: StochasticGame, described: Saved) -> list[int]:
 
 def _slot_order(game: StochasticGame, described: Saved) -> Array:
     """Saved actions are matched by name, or by position if they were renamed."""
-    order, players = np.arange(game.layout.slots), _player_order(game, described)
+    order, players = np.arange(game.layout.slots), player_order(game, described)
     starts = iter(game.layout.block_starts.tolist())
     states = described.get("states", {})
     for state, actions in zip(game.states, game.actions, strict=True):
@@ -46,7 +46,7 @@ def _slot_order(game: StochasticGame, described: Saved) -> Array:
 
 
 def _saved_policy(game: StochasticGame, saved: Saved, entry: Saved) -> Array:
-    players = _player_order(game, saved.get("game", {}))
+    players = player_order(game, saved.get("game", {}))
     floats = _blocks(game, entry, players)
     if entry.get("exact"):
         pairs = zip(floats, _blocks(game, entry["exact"], players), strict=True)

@@ -9,7 +9,7 @@ from os.path import splitext
 from typing import Any
 
 from gamesolve.formats.atomic import write_atomically
-from gamesolve.formats.csv_games import write_csv
+from gamesolve.formats.csv_games import csv_cell, write_csv
 from gamesolve.formats.matrices import stated_numbers
 from gamesolve.formats.nfg import nfg_notices, write_nfg
 from gamesolve.formats.npy import write_npy
@@ -60,6 +60,10 @@ def dumps(game: AnyGame, format: str = "yaml") -> str:
     """As yaml, json, jsonl (one line), csv, tsv, long-csv or nfg."""
     if format not in _WRITERS:
         raise InputError(f"there is no text format '{format}'", suggestion(format, _WRITERS))
+    if game.form == "stochastic":
+        from gamesolve.formats.stochastic_writing import write_stochastic
+
+        return write_stochastic(game, format, _yaml_text, csv_cell)
     game = normal_form(game)
     if format == "nfg":
         _notice_costs(game, format)

@@ -8,7 +8,7 @@ from typing import Any
 
 from gamesolve.generators.building import whole_number
 from gamesolve.model.errors import InputError, suggestion
-from gamesolve.model.game import Game
+from gamesolve.model.game import AnyGame
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class Family:
     example: str
 
     @property
-    def function(self) -> Callable[..., Game]:
+    def function(self) -> Callable[..., AnyGame]:
         module, name = self.target.split(":")
-        function: Callable[..., Game] = getattr(import_module(f"{__name__}.{module}"), name)
+        function: Callable[..., AnyGame] = getattr(import_module(f"{__name__}.{module}"), name)
         return function
 
 
@@ -44,10 +44,15 @@ FAMILIES = {
     "sgc": Family("hard_games:sgc", "K", "2"),
     "many-equilibria": Family("hard_games:many_equilibria", "ACTIONS", "6"),
     "long-path": Family("hard_games:long_path", "ACTIONS", "6"),
+    "stochastic": Family("stochastic_games:general_sum", "STATES ACTIONS...", "4 2 2"),
+    "stochastic-zero-sum": Family("stochastic_games:zero_sum", "STATES ACTIONS...", "4 2 2"),
+    "stochastic-team": Family("stochastic_games:team", "STATES ACTIONS...", "4 2 2"),
+    "soccer": Family("grid_games:soccer", "", ""),
+    "grid": Family("grid_games:grid", "NUMBER", "1"),
 }
 
 
-def generate(family: str, /, *sizes: int, seed: int = 0, **options: Any) -> Game:
+def generate(family: str, /, *sizes: int, seed: int = 0, **options: Any) -> Any:
     """A game of the named family. The same arguments always give the same game."""
     if family not in FAMILIES:
         raise InputError(f"there is no family '{family}'", suggestion(family, FAMILIES))

@@ -74,7 +74,7 @@ def _sparse_transitions(matrix: Any, layout: Layout) -> tuple[Ints, Ints, Ration
     if matrix.shape != (layout.cells, layout.states):
         raise InputError(
             f"the transitions have shape {matrix.shape}",
-            f"Give {layout.cells} rows, one for each state and profile, and {layout.states} columns",
+            f"Give {layout.cells} rows, one per state and profile, and {layout.states} columns",
         )
     rows = matrix.tocsr(copy=True)
     rows.sum_duplicates()

@@ -25,11 +25,14 @@ class Search:
         return self.best is not None and self.best.passed
 
     def offer(self, policy: Floats) -> bool:
-        """Verify a policy, keep it if it is the best so far, and say whether it will do."""
+        return self.judge(policy).passed
+
+    def judge(self, policy: Floats) -> MarkovAudit:
+        """Verify a policy, and keep it if it is the best so far."""
         verdict = audit(self.game, np.atleast_2d(policy), self.run.tol, self.run.is_overdue)
         if self.best is None or verdict.passed or verdict.shortfall < self.best.shortfall:
             self.best = verdict
-        return verdict.passed
+        return verdict
 
     def count(self, progress: str) -> None:
         self.iterations += 1

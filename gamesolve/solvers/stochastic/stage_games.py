@@ -7,7 +7,7 @@ import numpy as np
 from gamesolve.model.game import Game
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import EPSILON, Floats
+from gamesolve.numerics.arrays import EPSILON, Bools, Floats
 from gamesolve.numerics.markov.layout import Layout
 from gamesolve.numerics.markov.segments import maxima, normalised, sums
 from gamesolve.numerics.markov.stages import minimax_stages, nash_stages
@@ -49,7 +49,7 @@ class StageGames:
             self._used[slots] = self.policy[slots] > 0
         return self._assess(payoffs)[0] if len(missed) else values
 
-    def _sweep(self, payoffs: Floats) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    def _sweep(self, payoffs: Floats) -> Bools:
         layout, solved = self.layout, np.zeros(self.layout.states, dtype=np.bool_)
         if self._most_cells > _MOST_KERNEL_CELLS:
             return solved
