@@ -15,6 +15,7 @@ from gamesolve.numerics.linear_program.program import (
     LinearProgram,
     Round,
     Solution,
+    Status,
     Vertex,
     Watcher,
     entries,
@@ -191,5 +192,8 @@ class _Part:
         basis = Basis(self.rows[rows], self.columns[basic - 1])
         tied = np.union1d(np.flatnonzero(profits > -_TIE), basis.columns)
         # A tiny dual still matters on a row with huge entries.
-        binding = self.rows[np.abs(solution.duals) * self.program.row_sizes[self.rows] > _TIE]
-        return Vertex(solution.status, basis, solution.values[basic], tied, binding)
+        effects = solution.duals * self.program.row_sizes[self.rows]
+        binding = self.rows[np.abs(effects) > _TIE]
+        misled = effects[~self.program.equalities[self.rows]].min(initial=0) < -10 * _TIE
+        status: Status = "failed" if misled and solution.status == "optimal" else solution.status
+        return Vertex(status, basis, solution.values[basic], tied, binding)

@@ -109,6 +109,8 @@ class _Search:
             return replace(vertex, status="stopped")
         sizes = [program.cost_size, *(payoffs.size for payoffs in self.incentives.players)]
         trusted = vertex.status == "optimal" and max(sizes) <= _WIDEST_TRUSTED
+        # A slightly negative probability is no rounding error where it meets a huge payoff.
+        trusted = trusted and vertex.values.min(initial=0) * max(sizes) >= -1e-8
         if trusted and not (_is_small(program.point(vertex)) if exact is None else exact):
             return vertex
         self.run.progress("proving the optimum in exact numbers")

@@ -172,5 +172,5 @@ def test_an_ill_conditioned_game_is_repaired_in_few_pivots():
     assert sum(step["pivots"] for step in result.trace if step.get("numbers") == "exact") < 150
 
 
-def test_breaking_ties_in_floats_keeps_the_optimum_beside_penalties():
+def test_a_tiny_negative_dual_beside_penalties_does_not_pass_as_optimal():
     check_awkward(230)
