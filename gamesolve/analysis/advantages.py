@@ -54,7 +54,7 @@ def advantages(scores: Scores, kind: TableKind | None, raw: bool) -> Advantages:
 
 def _kind_of(scores: Scores) -> TableKind:
     """Names say whether the columns are agents, and the numbers must not say otherwise."""
-    rows, columns = scores.rows or (), scores.columns or ()
+    rows, columns = scores.rows or (), _column_names(scores)
     same_names = bool(rows) and set(rows) == set(columns)
     if not same_names and (shared := [n for n in rows if n in columns and is_name(n)]):
         odd = next(name for name in (*rows, *columns) if name not in rows or name not in columns)
@@ -76,6 +76,14 @@ def _kind_of(scores: Scores) -> TableKind:
         )
         raise InputError(f"the columns could be opponents or tasks: {why}", _WHICH_KIND)
     return paired
+
+
+def _column_names(scores: Scores) -> Sequence[str]:
+    """Spelled as the rows are, where the two differ only in letter case."""
+    rows, columns = {name.casefold(): name for name in scores.rows or ()}, scores.columns or ()
+    if len(rows) == len(columns) and rows.keys() == {name.casefold() for name in columns}:
+        return [rows[name.casefold()] for name in columns]
+    return columns
 
 
 def _paired_kind(table: Floats) -> TableKind | None:
@@ -105,7 +113,7 @@ def _head_to_head(scores: Scores) -> tuple[Sequence[str], Floats]:
             "Give every agent a row and a column, or give --kind tasks",
         )
     agents = scores.rows or scores.columns or _numbered(height)
-    places = {name: place for place, name in enumerate(scores.columns or agents)}
+    places = {name: place for place, name in enumerate(_column_names(scores) or agents)}
     if places.keys().isdisjoint(agents):
         return agents, scores.values.copy()
     if missing := [name for name in agents if name not in places]:

@@ -14,16 +14,22 @@ from gamesolve.formats.settings import Settings, decode
 from gamesolve.model.ranking import Scores
 
 _BLANK = re.compile(r"nan|#?n/?a|null|none|x|[-?*.\N{EN DASH}\N{EM DASH}]*", re.I)
+# Under such a heading, numbers are names.
+_AGENT_COLUMN = re.compile(
+    r"(agent|model|player|policy|run|checkpoint|step|seed)s?([ _]?(name|id))?|name|id", re.I
+)
 
 
 def load_scores(
     path: str, header: bool | None = None, labels: bool | None = None, encoding: str | None = None
 ) -> Scores:
     with naming(path):
-        sheet = read_sheet(decode(read_bytes(path), encoding))
+        sheet = _without_empty_columns(read_sheet(decode(read_bytes(path), encoding)))
         if _is_bare_with_blank_diagonal(sheet):
             header, labels = bool(header), bool(labels)
         first, *below = sheet.rows
+        if labels is None and _AGENT_COLUMN.fullmatch(first.cells[0]):
+            header, labels = header is not False, True
         width = len(first.cells)
         # A header may lack the cell above the labels.
         check_widths(below, width + bool(below and len(below[0].cells) == width + 1))
@@ -39,6 +45,16 @@ def load_scores(
         stem = "stdin" if path == "-" else splitext(basename(path))[0]
         values = np.where(blank, np.nan, matrix.values.floats)
         return Scores(values, margins.rows, margins.columns, stem.encode(errors="replace").decode())
+
+
+def _without_empty_columns(sheet: Sheet) -> Sheet:
+    """Below a header, a column with no name and no cells only parts the others."""
+    top = sheet.rows[0].cells
+    if not any(map(is_name, top[1:])) or any(len(row.cells) != len(top) for row in sheet.rows):
+        return sheet
+    kept = [k for k in range(len(top)) if any(row.cells[k] for row in sheet.rows)]
+    rows = [row._replace(cells=[row.cells[k] for k in kept]) for row in sheet.rows]
+    return sheet._replace(rows=rows)
 
 
 def _is_blank(cell: str) -> bool:

@@ -142,7 +142,7 @@ class Explored:
         uses = self._label_uses[player][label]
         self.labels[player].append(label if uses == 1 else f"{label} #{uses}")
         if number == self._floats.shape[player]:
-            check_size(self.shape)
+            check_size([max(1, size) for size in self.shape])
             self._floats = np.concatenate([self._floats, np.zeros_like(self._floats)], player)
         for other in range(self.shape[1 - player]):
             self._ask(*((other, number) if player else (number, other)))
@@ -150,14 +150,15 @@ class Explored:
 
     def _ask(self, row: int, column: int) -> None:
         value = self.source.payoff(self.actions[0][row], self.actions[1][column])
-        if not (isinstance(value, int | float | Real) and abs(float(value)) <= MAX_MAGNITUDE):
+        if not (isinstance(value, int | float | Real) and -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE):
             raise InputError(
                 f"the payoff of {self.labels[0][row]} against {self.labels[1][column]} is "
                 f"{value!r}",
                 f"Return the first player's payoff: one finite number up to {MAX_MAGNITUDE:g}",
             )
         self._floats[row, column] = value
-        if not isinstance(value, float) and not (type(value) is int and abs(value) < 2**53):
+        short = isinstance(value, int | np.integer) and abs(value) < 2**53
+        if not (short or isinstance(value, float | np.floating)):
             self._exact[row, column] = to_fraction(value)
 
 

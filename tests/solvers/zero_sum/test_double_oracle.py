@@ -60,6 +60,6 @@ class HideAndSeek:
 
 
 def test_a_game_too_large_to_write_down():
-    *_, last = RestrictedGame(HideAndSeek(), [[7], [7]], Effort()).steps(True, 0.0)
+    *_, last = RestrictedGame(HideAndSeek(), [[7], [7]], Effort()).steps(True, lambda: 0.0)
     assert last.lower == last.upper == Fraction(HideAndSeek.END, 2) ** 2
     assert last.mixtures[1].actions == [HideAndSeek.END // 2]
