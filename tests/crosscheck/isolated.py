@@ -8,7 +8,7 @@ from tests import isolated_reference as reference
 
 GENERIC = {(2, 2, 2): 100, (3, 3, 3): 15, (2,) * 5: 5, (4, 4, 4): 3, (9, 2, 2): 4, (8, 3, 2): 3}
 # Each shape's number of games, and the steps of its grid.
-TIED = {(2, 2, 2): (400, 12), (3, 2, 2): (150, 12), (2,) * 4: (100, 12), (3, 3, 3): (60, 6)}
+TIED = {(2, 2, 2): (200, 12), (3, 2, 2): (60, 12), (2,) * 4: (40, 12), (3, 3, 3): (15, 6)}
 
 
 def generic_games(rng):

@@ -8,11 +8,7 @@ import numpy as np
 from gamesolve.numerics.arrays import Bools, Floats, Ints
 from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.multilinear.regions import Regions
-from gamesolve.numerics.multilinear.simplices import (
-    Layout,
-    corner_values,
-    newton_bounds,
-)
+from gamesolve.numerics.multilinear.simplices import Layout, corner_values, newton_bounds
 
 NARROW = 1e-7  # a region with no longer edge is ready for a certificate
 _THINNEST = 1e-9  # a simplex this small is shrunk no further, since rounding would take over
@@ -26,9 +22,9 @@ _WORK_PER_ROUND = 4_000
 class Subdivision:
     """After `run`, each solution of a system without `stalls` lies in a region of `narrow`.
 
-    A region stalls if it needs halving although its edges are below `finest`. A system is dropped
-    after its `most_regions`, or else at its first stall. If `persistent`, stalls only make the
-    search coarser, so that it still ends on a continuum, and still finds roots away from it.
+    A region stalls if it needs halving although its edges are below `finest`. A system stalls and
+    is dropped after its `most_regions`. Any other stall drops it too, unless `persistent`: the
+    search then grows coarser, so that it gets past a continuum and finds roots away from it.
     """
 
     def __init__(
@@ -50,9 +46,11 @@ class Subdivision:
             meter.spend(_WORK_PER_ROUND + len(regions) * (20 + values_per_region // 20))
             self._pending = rest + self._refined(regions)
             self.visited += np.bincount(regions.owners, minlength=len(self.visited))
-            self.stalls[self.visited > self.most_regions] = 1
-            if not self.persistent and self.stalls.any():
-                self._pending = self._pending[self.stalls[self._pending.owners] == 0]
+            spent = self.visited > self.most_regions
+            self.stalls[spent] = 1
+            dropped = spent if self.persistent else self.stalls > 0
+            if dropped.any():
+                self._pending = self._pending[~dropped[self._pending.owners]]
         return self
 
     def _refined(self, regions: Regions) -> Regions:

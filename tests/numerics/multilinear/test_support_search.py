@@ -13,6 +13,7 @@ from gamesolve.numerics.multilinear.menus import Menu, menu_of, undominated
 from gamesolve.numerics.multilinear.regions import Regions
 from gamesolve.numerics.multilinear.search import search
 from gamesolve.numerics.multilinear.simplices import corner_values, layout_of
+from gamesolve.numerics.multilinear.subdivision import Subdivision
 from gamesolve.numerics.multilinear.supports import Block, Payoffs
 
 
@@ -118,6 +119,14 @@ def test_corner_values_keep_within_the_rounding_bound():
     truth = corner_values(exactly(coefficients), list(map(exactly, region.simplices)))
     errors = np.abs(truth - exactly(corner_values(coefficients, region.simplices)))
     assert 0 < errors.max() < layout.rounding(np.array(0))
+
+
+@pytest.mark.parametrize("persistent", [False, True])
+def test_subdivision_gives_up_after_its_allowance_and_says_so(persistent):
+    layout, nothing_to_solve = layout_of((3, 3, 3)), np.zeros((1, 27, 6))
+    done = Subdivision(layout, nothing_to_solve, 1e-9, np.array([100]), persistent).run(Meter())
+    assert done.stalls[0]
+    assert done.visited[0] < 300
 
 
 def test_a_menu_holds_every_set_of_best_replies_and_few_others():

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 import gamesolve
 from gamesolve.model.errors import NotApplicable
 from gamesolve.model.run import Observer, Run
-from gamesolve.numerics.multilinear import settling
+from gamesolve.numerics.multilinear import search, settling
 from gamesolve.solvers.nash.isolated import find_all, find_all_if_quick
 from tests import isolated_reference as reference
 from tests.isolated_reference import contains, flat_points, listed
@@ -281,3 +281,13 @@ def test_a_tiny_game_needs_no_heavy_library():
         "assert not {'numba', 'scipy', 'flint'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, GAMES / "three-pennies.yaml"], check=True)
+
+
+def test_the_finer_subdivision_alone_finds_the_same_simple_roots(monkeypatch):
+    game = random_game(3, 3, 3, seed=2)
+    usual = find_all(game, Run())
+    monkeypatch.setattr(settling, "_ELIMINATION_WORK", 0)
+    monkeypatch.setattr(search, "_FIRST_FINEST", 1.0)
+    finer = find_all(game, Run())
+    assert finer.complete
+    assert flat_points(finer) == pytest.approx(flat_points(usual), abs=1e-12)
