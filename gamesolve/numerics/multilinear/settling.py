@@ -103,7 +103,7 @@ class SupportSolver:
     def _by_persistence(self) -> Finding:
         layout, systems = self.layout, self.floats[None]
         # Ample for simple roots. A huge penalty makes thin layers that no number would fill.
-        most_regions = np.array([5_000 + 2 * 3.0 ** min(layout.dimension, 40)])
+        most_regions = np.array([15_000 + 2 * 3.0 ** min(layout.dimension, 40)])
         deep = Subdivision(layout, systems, 4 * NARROW, most_regions, persistent=True)
         deep.run(self.meter)
         roots = certified_roots(layout, systems, deep.narrow).get(0, Roots())

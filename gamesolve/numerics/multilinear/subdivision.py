@@ -16,6 +16,7 @@ _COARSEST = 0.75
 _GRID = 2.0**30  # weights are multiples of its inverse, so that their sums are exact
 _SEPARATION_ROUNDS = 5
 _VALUES_AT_ONCE = 300_000
+_FEW_REGIONS = 128  # at once, so that a search goes deep, and meets its stalls, early
 _WORK_PER_ROUND = 4_000
 
 
@@ -41,6 +42,8 @@ class Subdivision:
     def run(self, meter: Meter) -> "Subdivision":
         values_per_region = self.layout.cells * (self.systems.shape[2] + self.layout.width)
         at_once = max(1, _VALUES_AT_ONCE // values_per_region)
+        if self.persistent:
+            at_once = min(at_once, _FEW_REGIONS)
         while len(self._pending):
             rest, regions = self._pending[:-at_once], self._pending[-at_once:]
             meter.spend(_WORK_PER_ROUND + len(regions) * (20 + values_per_region // 20))
@@ -50,6 +53,7 @@ class Subdivision:
             self.stalls[spent] = 1
             dropped = spent if self.persistent else self.stalls > 0
             if dropped.any():
+                self.stalled += self._pending[spent[self._pending.owners]]
                 self._pending = self._pending[~dropped[self._pending.owners]]
         return self
 
