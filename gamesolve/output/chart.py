@@ -12,7 +12,7 @@ from gamesolve.output.blocks import Block, Preformatted
 _BARS = " ▁▂▃▄▅▆▇█"
 _EIGHTHS = len(_BARS) - 1
 _ROWS = 5
-_MOST_COLUMNS, _FEWEST_COLUMNS = 60, 24
+_MOST_COLUMNS, _FEWEST_COLUMNS = 60, 40
 _FEWEST_CHECKPOINTS = 3
 
 
@@ -28,7 +28,7 @@ def gap_chart(history: Sequence[Checkpoint], width: int) -> list[Block]:
     if columns < _FEWEST_COLUMNS:
         return []
     heights = [_height(gap, low, high) for gap in _sampled(history, columns)]
-    lines = ["Gap by round, on log scales"]
+    lines = [f"Gap by round, on log scales. It ends at {text.gap(history[-1].gap)}."]
     for row, margin in zip(reversed(range(_ROWS)), margins, strict=True):
         bars = "".join(_BARS[min(max(h - row * _EIGHTHS, 0), _EIGHTHS)] for h in heights)
         lines.append(f"{margin:>{indent}} {'┤' if margin else '│'}{bars}".rstrip())

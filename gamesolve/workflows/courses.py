@@ -15,7 +15,7 @@ from gamesolve.workflows.commands import solve
 
 _REPLAYED_ROUNDS = 1_000
 _REPLAYS = 120
-_FINER = 12
+_FINER = 100
 _MOST_ACTIONS_TO_REFINE = 200
 _SETTLED = 0.002  # a change in a probability that is too small to see
 

@@ -103,7 +103,9 @@ def _draw_best_replies(axes: Axes, game: Game, player: int) -> _Entries:
         places = in_simplex([_strategy(corner)[:size] for corner in region])
         colour = _REGION_COLOURS[reply]
         layer = 1.9 - len(region) / 100
-        shape = draw_convex(axes, places, f"label {number}", colour, thickness=9, layer=layer)
+        shape = draw_convex(
+            axes, places, f"label {number}", colour, thickness=9, layer=layer, ends="butt"
+        )
         name = action_label(game, other, reply)
         entries.append((shape, f"{number}: {label(game.players[other], 10)}'s best is {name}"))
         lift = np.array([0, 0 if size == 3 else _OUTSIDE])

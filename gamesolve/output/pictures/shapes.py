@@ -22,6 +22,7 @@ def draw_convex(
     layer: float,
     strength: float = 0.3,
     dashes: str = "-",
+    ends: str = "round",
 ) -> Artist:
     """`thickness` is that of a line, in points. A lower layer wants more, to show from beneath."""
     across, up = np.array(corners, dtype=np.float64).T
@@ -31,5 +32,5 @@ def draw_convex(
         tint = [1 - strength * (1 - part) for part in to_rgb(colour)]
         return axes.fill(across, up, fc=tint, ec=colour, lw=1.8, ls=dashes, **shared)[0]
     if len(corners) == 2:
-        return axes.plot(across, up, c=colour, lw=thickness, solid_capstyle="round", **shared)[0]
+        return axes.plot(across, up, c=colour, lw=thickness, solid_capstyle=ends, **shared)[0]
     return axes.plot(across, up, "o", c=colour, ms=2 * thickness + 1, **shared)[0]

@@ -1,5 +1,6 @@
 """The look that all pictures share."""
 
+import textwrap
 from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
 from typing import Any
@@ -29,6 +30,7 @@ BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = COLOURS = (
 )
 INK, GREY, SILVER = "#1A1A1A", "#6B6B6B", "#BDBDBD"
 
+_TITLE_LETTERS_PER_INCH = 7.5
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 1)), (0, (2, 2)))
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SETTINGS: dict[str, Any] = {
@@ -74,7 +76,9 @@ def action_label(game: Game, player: int, action: int) -> str:
 
 
 def entitle(figure: Figure, report: Report, subject: str) -> None:
-    figure.suptitle(f"{label(report.game.name, 40)}: {subject}", wrap=True)
+    # Matplotlib's own wrapping parses mathtext whatever the settings say.
+    width = int(figure.get_figwidth() * _TITLE_LETTERS_PER_INCH)
+    figure.suptitle(textwrap.fill(f"{label(report.game.name, 40)}: {subject}", width))
 
 
 def line_style(index: int, points: Sized) -> dict[str, Any]:
