@@ -53,6 +53,7 @@ class Rule(NamedTuple):
     explore: float
     fading: float
     restart: float
+    only: int = -1  # the one independent learner, where the others keep to their policies
 
 
 class Memory(NamedTuple):
@@ -103,7 +104,7 @@ def learn(world: World, rule: Rule, memory: Memory, draws: Floats) -> int:
         later = stage + 1 if world.has_horizon else stage
         _update(world, rule, memory, stage, cell, slots, later, following)
         cursor[STAGE], cursor[STATE] = later, following if later < stages else -1
-        if not _solve(world, rule.algorithm, memory, stage, state):
+        if not _solve(world, rule, memory, stage, state):
             cursor[PENDING_STAGE], cursor[PENDING_STATE] = stage, state
             return step + 1
     return len(draws)
@@ -124,11 +125,12 @@ def _act(
     world: World, rule: Rule, memory: Memory, stage: int, state: int, draw: Floats, slots: Ints
 ) -> int:
     """Fill in each player's slot, and return the cell."""
-    explore = rule.explore / np.sqrt(1 + rule.fading * memory.state_visits[stage, state])
+    curiosity = rule.explore / np.sqrt(1 + rule.fading * memory.state_visits[stage, state])
     memory.state_visits[stage, state] += 1
     first, cell = world.slot_starts[state], 0
     for player in range(len(slots)):
         size = world.sizes[state, player]
+        explore = curiosity if rule.only < 0 or rule.only == player else 0.0
         if draw[player] < explore:
             slots[player] = first + min(size - 1, int(draw[player] / explore * size))
         else:
@@ -164,18 +166,18 @@ def _update(
             memory.visits[stage, entry] += 1
 
 
-def _solve(world: World, algorithm: int, memory: Memory, stage: int, state: int) -> bool:
+def _solve(world: World, rule: Rule, memory: Memory, stage: int, state: int) -> bool:
     """Bring a state's policy and values up to date with its Q."""
     low, high = world.slot_starts[state], world.slot_starts[state + 1]
     first, last = world.cell_starts[state], world.cell_starts[state + 1]
     used, strategies = memory.used[stage][low:high], memory.policy[stage][low:high]
     q, shape, values = memory.q[stage], world.sizes[state], memory.values[stage]
-    if algorithm == INDEPENDENT:
-        _act_greedily(q[0][low:high], shape, strategies, values, state)
+    if rule.algorithm == INDEPENDENT:
+        _act_greedily(q[0][low:high], shape, rule.only, strategies, values, state)
         return True
-    if algorithm == TEAM:
+    if rule.algorithm == TEAM:
         play_cell(shape, _first_best(q[0], first, last) - first, used, strategies)
-    elif algorithm == MINIMAX:
+    elif rule.algorithm == MINIMAX:
         if not minimax_stage(q[0][first:last], shape, used, strategies):
             return False
     elif not nash_stage(q, first, shape, used, strategies):
@@ -192,12 +194,15 @@ def _first_best(numbers: Floats, first: int, last: int) -> int:
     return best
 
 
-def _act_greedily(q: Floats, shape: Ints, strategies: Floats, values: Floats, state: int) -> None:
+def _act_greedily(
+    q: Floats, shape: Ints, only: int, strategies: Floats, values: Floats, state: int
+) -> None:
     first = 0
     for player in range(len(shape)):
         best = _first_best(q, first, first + shape[player])
-        for slot in range(first, first + shape[player]):
-            strategies[slot] = 1.0 if slot == best else 0.0
+        if only < 0 or only == player:
+            for slot in range(first, first + shape[player]):
+                strategies[slot] = 1.0 if slot == best else 0.0
         values[player, state] = q[best]
         first += shape[player]
 

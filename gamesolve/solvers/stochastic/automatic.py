@@ -51,7 +51,9 @@ def find_equilibrium(
         _METHODS[tried](search)
         if search.is_solved or search.should_stop():
             break
-        notes += [_FAILURES[tried]] if tried in _FAILURES else []
+        run.step("attempt", method=tried, outcome="no equilibrium")
+        if tried == method and method in _FAILURES:
+            notes.append(f"{_FAILURES[method]} The homotopy took over.")
     verdict = search.best
     if verdict and wants_exact and verdict.shortfall < 1e-6 and not run.should_stop():
         recovered = recover_fractions(game, verdict.policy.astype(np.float64), run)

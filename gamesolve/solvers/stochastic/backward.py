@@ -27,6 +27,8 @@ def backward_induction(search: Search) -> None:
         else:
             if game.is_constant_sum:
                 payoffs[1] = -payoffs[0]
+            else:
+                stages.forget()
             values = stages.solve(payoffs)
             policy[stage] = stages.policy
         search.count(f"stage {stage + 1:,}")

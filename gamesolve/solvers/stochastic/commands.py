@@ -101,6 +101,38 @@ def learn(
     return learn_from_play(game, run, settings, iterations, max_iterations)
 
 
+def psro(
+    game: "StochasticGame",
+    run: Run,
+    *,
+    meta: Annotated[
+        Literal["nash", "uniform", "last", "previous"], Option("What a new policy responds to.")
+    ] = "nash",
+    oracle: Annotated[
+        Literal["exact", "q-learning"],
+        Option("Stochastic games: how a best response is found."),
+    ] = "exact",
+    oracle_steps: Annotated[
+        int | None,
+        Option(
+            "Steps of Q-learning for one response. Default: 2,000 for each of the actions in "
+            "all states.",
+            metavar="N",
+            at_least=1,
+        ),
+    ] = None,
+    iterations: Iterations = None,
+    max_iterations: MaxIterations = None,
+) -> Result:
+    """Grow each player's population of policies by best responses.
+
+    $ gamesolve psro games/big-match.yaml --trace
+    """
+    from gamesolve.solvers.stochastic.populations import grow_populations
+
+    return grow_populations(game, run, meta, oracle, oracle_steps, iterations, max_iterations)
+
+
 def show(
     game: "StochasticGame",
     run: Run,

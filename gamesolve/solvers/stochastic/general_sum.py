@@ -27,12 +27,15 @@ _MOST_DEAD_ENDS = 12
 
 def value_iteration(search: Search) -> None:
     """Solve the stage games, evaluate their equilibria, and repeat. A state keeps its supports
-    while they serve, and once all states do, Newton's method finishes.
+    while they serve, and once all states do, Newton's method finishes. Starting from the values of
+    the plan of greatest welfare favours efficient equilibria.
     """
     arena, run = search.game.arena, search.run
     stages = StageGames(arena.layout, run, False, 1e-10)
     stages.expect(_EXPECTED_SWEEPS)
-    values = np.zeros((arena.layout.players, arena.layout.states))
+    welfare = np.array(search.game.scales) / max(search.game.scales) @ arena.rewards
+    plan = arena.jointly().solve(welfare, 1e-9, run.should_stop)
+    values = arena.values(arena.layout.pure(plan.choices), run.should_stop)
     supports, tried = stages.policy > 0, set()
     for sweep in range(_MOST_SWEEPS):
         stages.solve(arena.stage_payoffs(values))

@@ -33,6 +33,10 @@ class StageGames:
         """Compile at once where that many sweeps are worth it."""
         self._kernel.for_work(sweeps * self.layout.cells * _WORK_PER_CELL)
 
+    def forget(self) -> None:
+        """Start afresh, so that no equilibrium is kept where a better one has appeared."""
+        self._used[:] = False
+
     def solve(self, payoffs: Floats) -> Floats:
         """The values by player and state, from payoffs by player and cell. Sets `policy`."""
         layout = self.layout
