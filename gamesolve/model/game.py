@@ -12,7 +12,7 @@ from gamesolve.model.errors import InputError, suggestion
 from gamesolve.model.limits import MAX_MAGNITUDE, check_size
 from gamesolve.numerics.arrays import EPSILON, Exacts, Floats, Ints
 from gamesolve.numerics.rationals import Rationals
-from gamesolve.numerics.scaling import Rescaled, rescale, typical_gain
+from gamesolve.numerics.scaling import Rescaled, payoff_scale, rescale
 
 Sense = Literal["payoff", "cost"]
 GameType = Literal["zero-sum", "constant-sum", "team", "symmetric", "general"]
@@ -100,7 +100,7 @@ class Game:
     def scales(self) -> tuple[float, ...]:
         """Each player's payoff scale, of which a tolerance is a fraction."""
         return tuple(
-            min(1.0, 4 * typical_gain(rescaled.values, player)) * rescaled.unit
+            payoff_scale(self.numbers[player], rescaled, player)
             for player, rescaled in enumerate(self.rescaled)
         )
 

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Exacts, Ints, is_exact
+from gamesolve.numerics.rationals import as_fractions, over_common_denominator
 
 Concept = Literal["nash", "ce", "cce", "qre", "maximin", "markov-perfect"]
 
@@ -29,10 +30,13 @@ class Joint:
 
     def marginals(self, shape: Sequence[int]) -> tuple[Array, ...]:
         exact = is_exact(self.probabilities)
-        marginals = tuple(np.full(size, Fraction(0) if exact else 0.0) for size in shape)
-        for actions, marginal in zip(self.cells.T, marginals, strict=True):
-            np.add.at(marginal, actions, self.probabilities)
-        return marginals
+        weights, total = (
+            over_common_denominator(self.probabilities) if exact else (self.probabilities, 1)
+        )
+        sums = tuple(np.zeros(size, dtype=weights.dtype) for size in shape)
+        for actions, own in zip(self.cells.T, sums, strict=True):
+            np.add.at(own, actions, weights)
+        return tuple(as_fractions(own, total) for own in sums) if exact else sums
 
 
 Point: TypeAlias = Profile | Joint

@@ -3,15 +3,17 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from gamesolve.numerics.arrays import EPSILON, Floats
+from gamesolve.numerics.arrays import EPSILON, Array, Floats
 from gamesolve.numerics.rationals import Rationals, to_fraction
 
 _SAMPLE = 16_384
 # An offset this many times the typical spread has cost the floats too many digits.
 _HARMFUL_OFFSET = 2.0**12
+_FAINTEST_VISIBLE_GAIN = 1e-12
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,19 @@ def _rescale_exactly(numbers: Rationals) -> Rescaled:
     return Rescaled(values, Fraction(middle, denominator), float(unit), unit, 1e-300)
 
 
-def typical_gain(values: Floats, axis: int) -> float:
-    """The lower median of the non-zero gains from switching to a best action along `axis`."""
+def payoff_scale(numbers: Rationals, rescaled: Rescaled, axis: int) -> float:
+    """The smaller of the range and four times the typical gain from switching along `axis`."""
+    gain = typical_gain(rescaled.values, axis)
+    if gain > _FAINTEST_VISIBLE_GAIN:
+        return min(1.0, 4 * float(gain)) * rescaled.unit
+    # A huge term that only the other players control hides the gains from floats.
+    integers, denominator = numbers.short_decimals() or numbers.integers()
+    exact_gain = int(typical_gain(integers, axis))
+    return min(rescaled.unit, 4 * exact_gain / denominator) if exact_gain else rescaled.unit
+
+
+def typical_gain(values: Array, axis: int) -> Any:
+    """The lower median of the non-zero gains from switching to a best action, or 0."""
     size = values.shape[axis]
     cube = values.reshape(math.prod(values.shape[:axis]), size, -1)
     profiles = values.size // size
@@ -71,5 +84,5 @@ def typical_gain(values: Floats, axis: int) -> float:
         gains = gains[gains > 0]
         if len(gains):
             middle = (len(gains) - 1) // 2
-            return float(np.partition(gains, middle)[middle])
-    return 1.0
+            return np.partition(gains, middle)[middle]
+    return 0

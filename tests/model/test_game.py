@@ -34,6 +34,11 @@ def test_one_huge_penalty_does_not_inflate_the_payoff_scale():
     assert Game([payoffs, payoffs]).scales[0] == pytest.approx(4)
 
 
+def test_a_huge_term_that_the_others_control_does_not_inflate_the_payoff_scale():
+    payoffs = A.astype(object) + np.array([10**30, -(10**30)])
+    assert Game([payoffs, A]).scales[0] == 4
+
+
 def test_the_payoff_scale_is_at_most_the_range():
     assert Game([[1, -1], [-1, 1]]).scales == (2, 2)
 
