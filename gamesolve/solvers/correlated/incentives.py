@@ -35,7 +35,7 @@ class Payoffs:
         self.stride = math.prod(game.shape[player + 1 :])
         self.values = rescaled.values.reshape(-1)
         self.by_action = self.unfolded(self.values)
-        gain = 4 * typical_gain(rescaled.values, player)
+        gain = 4 * float(typical_gain(rescaled.values, player) or 1)
         self.stretch = 1 / min(1.0, max(gain, 1 / _LARGEST_STRETCH))
         self.size = 2 * self.stretch * (1 + rescaled.floor)
         self.centre = rescaled.centre
