@@ -36,6 +36,7 @@ class Sheet(NamedTuple):
 
     rows: list[Row]
     delimiter: str
+    title: Row | None = None  # the last row left out above the table
 
     @property
     def width(self) -> int:
@@ -47,11 +48,13 @@ def read_sheet(text: str) -> Sheet:
     delimiter = find_delimiter(lines)
     if lines[0].lower().strip('"')[:-1] == "sep=":  # Excel's own hint
         delimiter, lines[0] = lines[0].strip('"')[-1], ""
-    rows = _by_spaces(lines) if delimiter == _SPACES else _by_delimiter(lines, delimiter)
-    rows = _without_margins(_without_titles([row for row in rows if _has_content(row.cells)]))
+    rows = _by_spaces(lines) if delimiter == _SPACES else by_delimiter(lines, delimiter)
+    rows = [row for row in rows if _has_content(row.cells)]
     if not rows:
         raise InputError("the file holds no table", "Write a row of payoffs on each line")
-    return Sheet(rows, delimiter)
+    table = _without_titles(rows)
+    title = rows[-len(table) - 1] if len(table) < len(rows) else None
+    return Sheet(_without_margins(table), delimiter, title)
 
 
 def split_lines(text: str) -> list[str]:
@@ -73,12 +76,12 @@ def is_name(cell: str) -> bool:
     return not is_payoff(cell) and not _NO_VALUE.fullmatch(cell)
 
 
-def check_widths(rows: Iterable[Row], width: int) -> None:
+def check_widths(rows: Iterable[Row], width: int, alternative: str = "") -> None:
     for row in rows:
         if len(row.cells) != width:
             raise InputError(
                 f"this row has {len(row.cells)} cells, but the first has {width}",
-                "Give every row the same number of cells",
+                f"Give every row the same number of cells{alternative}",
                 row.place(),
             )
 
@@ -117,18 +120,19 @@ def find_delimiter(lines: Sequence[str]) -> str:
     if spaced and not any(mark in bare[0] for mark in "\t;"):
         candidates.append(_SPACES)
 
-    def payoffs(delimiter: str) -> int:
+    def fit(delimiter: str) -> tuple[int, bool]:
         cut = (_WORD.findall(x) if delimiter == _SPACES else x.split(delimiter) for x in bare)
-        return sum(is_payoff(cell.strip()) for cells in cut for cell in cells)
+        payoffs = [is_payoff(cell.strip()) for cells in cut for cell in cells]
+        return sum(payoffs), all(payoffs)
 
-    return max(candidates, key=payoffs)
+    return max(candidates, key=fit)
 
 
 def _all_pairs(line: str) -> bool:
     return all("," in word and is_payoff(word) for word in line.split()[1:])
 
 
-def _by_delimiter(lines: Sequence[str], delimiter: str) -> list[Row]:
+def by_delimiter(lines: Sequence[str], delimiter: str) -> list[Row]:
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
     rows, start = [], 1
     try:
@@ -219,8 +223,6 @@ def _is_title(row: Row, below: Row, last: Row) -> bool:
 
 
 def _without_margins(rows: list[Row]) -> list[Row]:
-    if not rows:
-        return rows
     left = min(next(k for k, cell in enumerate(row.cells) if cell) for row in rows)
     right = max(len(r.cells) - next(k for k, c in enumerate(reversed(r.cells)) if c) for r in rows)
     if not left and all(len(row.cells) <= right for row in rows):

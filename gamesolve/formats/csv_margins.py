@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gamesolve.formats.csv_cells import Row, is_name, is_payoff, unguarded
+from gamesolve.formats.csv_cells import Row, Sheet, is_name, is_payoff, unguarded
 from gamesolve.formats.numbers import NUMBER, quoted
 from gamesolve.formats.settings import Settings
 from gamesolve.model.errors import InputError
@@ -13,6 +13,7 @@ _CORNER = re.compile(
     r"|.*\\.*|unnamed: 0|index|(row )?(actions?|strateg(y|ies)|labels?)", re.I | re.S
 )
 _NUMBER = re.compile(NUMBER)
+_LONE_COLUMN_IN_R = ("V1", "X1", "x")
 
 
 class Margins(NamedTuple):
@@ -59,6 +60,20 @@ def find_margins(edges: Edges, settings: Settings) -> Margins:
     )
 
 
+def with_lone_header(sheet: Sheet, settings: Settings) -> list[Row]:
+    """The rows. A word over two columns is a title, or R's name for one column after labels."""
+    title, rows = sheet.title, sheet.rows
+    if not title or len(title.cells) > 1 or title.line + 1 < rows[0].line or sheet.width != 2:
+        return rows
+    if False in (settings.header, settings.labels) or not all(map(is_payoff, rows[0].cells)):
+        return rows
+    if title.cells[0] in _LONE_COLUMN_IN_R or settings.labels:
+        return [Row(title.line, ["", *title.cells], 0), *rows]
+    if " " not in title.cells[0] and len(rows) > 1 and _counts([row.cells[0] for row in rows]):
+        raise _unclear_labels(rows[0])
+    return rows
+
+
 def _lacks_corner(edges: Edges, settings: Settings) -> bool:
     """R and aligned text leave out the cell above the labels."""
     top = edges.first.cells
@@ -78,8 +93,10 @@ def _has_header(edges: Edges) -> bool:
     side = edges.side
     if not side:
         return is_name(edges.first.cells[-1])
-    if not top:
+    if not top and not (corner == "0" and _whole_beside_floats([corner], side)):
         return is_name(corner)
+    if not top:
+        raise _unclear_numbering(edges.first)
     if not corner and not any(map(is_name, [*top, *side])):
         return _has_numbers_as_labels(edges)
     if _CORNER.fullmatch(corner) and (corner or not all(map(_is_pair, top))):
@@ -95,15 +112,13 @@ def _has_header(edges: Edges) -> bool:
         odd = next(k for k, cell in enumerate(top, 1) if is_name(cell))
         raise _unclear_header(edges.first, odd)
     if is_name(corner) and not labelled:
-        if len(top) > 1 and (top == side or (_counts(top) and _counts(side))):
+        is_word = len(corner) > 2 and corner[0].isalpha()
+        in_order = _rises if is_word else _counts
+        if len(top) > 1 and (top == side or (in_order(top) and in_order(side))):
             return True
         raise _unclear_header(edges.first, 0)
     if _may_number_columns(top if labelled else edges.first.cells, edges):
-        raise InputError(
-            "the first row could be payoffs, or numbers for the columns",
-            "Give --header or --no-header",
-            edges.first.place(),
-        )
+        raise _unclear_numbering(edges.first)
     return False
 
 
@@ -131,6 +146,8 @@ def _rises(cells: Sequence[str]) -> bool:
 
 
 def _may_number_columns(top: list[str], edges: Edges) -> bool:
+    if len(top) > 1 and _whole_beside_floats(top, edges.last.cells[-len(top) :]):
+        return True
     if len(top) < 2 or not _counts(top):
         return False
     if len(edges.below) == len(top):
@@ -138,6 +155,23 @@ def _may_number_columns(top: list[str], edges: Edges) -> bool:
     if len(edges.below) + 1 != len(top) and top[0] == "0" and len(top) > 2:
         return True
     return all("." in cell for cell in edges.last.cells[-len(top) :])
+
+
+def _may_number_rows(side: list[str], edges: Edges, header: bool) -> bool:
+    if len(side) > 1 and _whole_beside_floats(side, edges.last.cells[1:]):
+        return True
+    if len(side) < 2 or not _counts(side):
+        return False
+    if len(side) == edges.width - 1:
+        return header or len(side) > 2
+    return len(side) != edges.width and side[0] == "0" and len(side) > 2
+
+
+def _whole_beside_floats(edge: list[str], payoffs: list[str]) -> bool:
+    """Programs write 3.0 among floats, so rising numbers without a point may well be labels."""
+    if not (all(map(str.isdecimal, edge)) and _rises(edge) and all("." in p for p in payoffs)):
+        return False
+    return len(edge) > 2 or any(cell.endswith(".0") for cell in payoffs)
 
 
 def _has_labels(edges: Edges, header: bool) -> bool:
@@ -162,14 +196,19 @@ def _has_labels(edges: Edges, header: bool) -> bool:
         )
     if header and is_name(corner) and not any(map(is_name, top)):
         return True
-    square = len(side) == len(top) and len(side) > 1
-    if square and _counts(side) and (header or len(side) > 2):
-        raise InputError(
-            "the first column could be payoffs, or numbers for the rows",
-            "Give --row-labels or --no-row-labels",
-            rows[0].place(0),
-        )
+    if _may_number_rows(side, edges, header):
+        raise _unclear_labels(rows[0])
     return False
+
+
+def _unclear_labels(first: Row) -> InputError:
+    problem = "the first column could be payoffs, or numbers for the rows"
+    return InputError(problem, "Give --row-labels or --no-row-labels", first.place(0))
+
+
+def _unclear_numbering(first: Row) -> InputError:
+    problem = "the first row could be payoffs, or numbers for the columns"
+    return InputError(problem, "Give --header or --no-header", first.place())
 
 
 def _unclear_header(first: Row, column: int) -> InputError:
@@ -199,6 +238,9 @@ def _labels(cells: Sequence[tuple[Row, int]]) -> list[str]:
     labels: dict[str, None] = {}
     for row, column in cells:
         cell = row.cells[column]
+        if cell == "Unnamed: 0":
+            fix = "Remove the column, or read the file with index_col=0 before saving it"
+            raise InputError("this is an old index that pandas kept", fix, row.place(column))
         if not cell or unguarded(cell) in labels:
             problem = f"the label {quoted(cell)} is repeated" if cell else "a label is empty"
             raise InputError(problem, "Give each action a name of its own", row.place(column))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamesolve.formats.csv_cells import Sheet, check_widths
-from gamesolve.formats.csv_margins import Edges, Margins, find_margins
+from gamesolve.formats.csv_cells import Row, Sheet, check_widths
+from gamesolve.formats.csv_margins import Edges, Margins, find_margins, with_lone_header
 from gamesolve.formats.csv_values import read_numbers, read_values
 from gamesolve.formats.settings import Settings
 from gamesolve.model.errors import InputError
@@ -21,19 +21,23 @@ class Matrix(NamedTuple):
 
 
 def read_matrix(sheet: Sheet, settings: Settings) -> Matrix:
-    first, *below = sheet.rows
+    first, *below = rows = with_lone_header(sheet, settings)
     if below and len(first.cells) != len(below[0].cells) - 1:
         check_widths(below, len(first.cells))
     check_widths(below, len((below or [first])[0].cells))
-    margins = find_margins(Edges(first, sheet.rows[-1], below), settings)
-    body = sheet.rows if margins.columns is None else below
-    check_widths(body, len(body[0].cells))
+    margins = find_margins(Edges(first, rows[-1], below), settings)
+    body = rows if margins.columns is None else below
+    check_widths(body, len(body[0].cells), ", or --row-labels if the corner cell is left out")
     columns = range(int(margins.rows is not None), sheet.width)
     if margins.columns is not None and len(margins.columns) != len(columns):
         check_widths(below, len(first.cells))
+    return Matrix(read_body(body, columns, sheet.delimiter, settings), margins)
+
+
+def read_body(rows: list[Row], columns: range, delimiter: str, settings: Settings) -> Rationals:
     if settings.cells is None and settings.second:
-        return Matrix(read_numbers(body, columns, sheet.delimiter), margins)
-    return Matrix(read_values(body, columns, sheet.delimiter, settings.cells), margins)
+        return read_numbers(rows, columns, delimiter)
+    return read_values(rows, columns, delimiter, settings.cells)
 
 
 def check_no_totals(matrix: Matrix) -> None:

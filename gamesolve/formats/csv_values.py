@@ -11,6 +11,7 @@ from gamesolve.numerics.rationals import Rationals
 
 _DECIMAL_COMMA = re.compile(r"[^\d\s(\[]?\d+,\d+(?:[eE][-+]?\d+)?\s?%?")
 _THOUSANDS = re.compile(r"\D?[1-9]\d{0,2},\d{3}")
+_POINT_THOUSANDS = re.compile(r"\D?[1-9]\d{0,2}\.\d{3}")
 _LEADING_ZERO = re.compile(r",0\d")
 
 
@@ -27,6 +28,8 @@ def read_values(
     joined = "".join(cells)
     if kind is None and any(mark in joined for mark in ",|(["):
         kind = _kind_of(cells, delimiter, place)
+    elif kind is None and delimiter == ";":
+        _check_points(cells, place)
     try:
         if kind == "pairs":
             halves = [half for k, cell in enumerate(cells) for half in _pair(cell, k, place)]
@@ -50,7 +53,8 @@ def _kind_of(cells: list[str], delimiter: str, place: Callable[[int], str]) -> C
     marked = [k for k, cell in enumerate(cells) if re.search(r"[,|(\[]", cell)]
     unclear = [k for k in marked if _DECIMAL_COMMA.fullmatch(cells[k])]
     if len(unclear) < len(marked):
-        return "pairs" if 2 * len(marked) > len(cells) else "numbers"
+        decimals = any(_LEADING_ZERO.search(cells[k]) for k in unclear)
+        return "pairs" if 2 * len(marked) > len(cells) and not decimals else "numbers"
     example, where = cells[marked[0]], place(marked[0])
     if delimiter != ";" and all(_THOUSANDS.fullmatch(cells[k]) for k in marked):
         raise _thousands(example, where)
@@ -68,6 +72,18 @@ def _kind_of(cells: list[str], delimiter: str, place: Callable[[int], str]) -> C
     return "numbers"
 
 
+def _check_points(cells: list[str], place: Callable[[int], str]) -> None:
+    """Where 800 has no decimals, 1.200 has none either: it is how German Excel writes 1200."""
+    pointed = [k for k, cell in enumerate(cells) if "." in cell]
+    if len(pointed) < len(cells) and all(_POINT_THOUSANDS.fullmatch(cells[k]) for k in pointed):
+        for index in (k for k in pointed if cells[k].endswith("0")):
+            raise InputError(
+                f"the point in {quoted(cells[index])} could mark thousands or decimals",
+                "Remove thousands separators, or give --cells numbers (decimals)",
+                place(index),
+            )
+
+
 def _thousands(cell: str, place: str) -> InputError:
     return InputError(
         f"the comma in {quoted(cell)} could mark thousands or decimals",
@@ -78,7 +94,7 @@ def _thousands(cell: str, place: str) -> InputError:
 
 def _with_points(cells: list[str], place: Callable[[int], str]) -> list[str]:
     for index, cell in enumerate(cells):
-        if re.fullmatch(r"\D?[1-9]\d{0,2}\.\d{3}", cell):
+        if _POINT_THOUSANDS.fullmatch(cell):
             raise InputError(
                 f"among decimal commas, the point in {quoted(cell)} could mark thousands",
                 "Remove thousands separators, and use one decimal mark",

@@ -63,6 +63,7 @@ def test_a_matrix_as_it_is_really_saved(read, content):
         (",2,4,8\n3,1.5,-2,30\n5,0,0.25,-3", "35", "248"),
         ('"","V","W","X"\n"1",1.5,-2,30\n"2",0,0.25,-3', "12", "VWX"),
         ('"1","2","3"\n"1",1.5,-2,30\n"2",0,0.25,-3', "12", "123"),
+        ("price,2,4,8\n3,1.5,-2,30\n5,0,0.25,-3", "35", "248"),
         ("bid,1,2,3\n1,1.5,-2,30\n2,0,0.25,-3", "12", "123"),
     ],
 )
@@ -94,6 +95,16 @@ def test_cells_of_pairs(read, text):
         ('"3,5",2', "--cells", "cells", {"numbers": [[3.5, 2]]}),
         ("0,1\n5,6\n7,8", "--no-header", "header",
          {True: [[5, 6], [7, 8]], False: [[0, 1], [5, 6], [7, 8]]}),
+        ("10,20\n3.0,-1.5", "--no-header", "header",
+         {True: [[3, -1.5]], False: [[10, 20], [3, -1.5]]}),
+        ("0\n1.0\n2.5", "--no-header", "header", {True: [[1], [2.5]], False: [[0], [1], [2.5]]}),
+        ("0,3.0\n1,2.0", "--row-labels", "labels", {True: [[3], [2]], False: [[0, 3], [1, 2]]}),
+        ("0,7\n1,9\n2,4", "--row-labels", "labels",
+         {True: [[7], [9], [4]], False: [[0, 7], [1, 9], [2, 4]]}),
+        ("profit\n1,5\n2,7", "--row-labels", "labels", {True: [[5], [7]], False: [[1, 5], [2, 7]]}),
+        ("10,20\n30,5,6\n40,7,8", "--row-labels", "labels", {True: [[5, 6], [7, 8]]}),
+        ("3,5 1,5", "--cells", "cells", {"numbers": [[3.5, 1.5]], "pairs": [[3, 1]]}),
+        ("1.200;800", "--cells", "cells", {"numbers": [[1.2, 800]]}),
         (",-2\n5,6", "--header", "header", {True: [[6]]}),
         ("n,a,b\n1,5,6\n2,7,8", "--row-labels", "labels",
          {True: [[5, 6], [7, 8]], False: [[1, 5, 6], [2, 7, 8]]}),
@@ -129,6 +140,7 @@ def test_two_readings_are_refused_until_an_option_decides(
         ("3|3,4\n1|1,2|2", "line 1, column 2: '4' is not a pair"),
         ('"1,000","2,500"', "thousands"),
         ("1.200;0,5", "thousands"),
+        (",Unnamed: 0,0,1\n0,0,3,4\n1,1,5,6", "line 1, column 2: this is an old index"),
         ("1 500,2 500\n3 500,4 500", "'4 500' is not a number"),
         ("x,y\n5,2,3\n4,5,6", "line 2: this row has 3 cells"),
         (",x,y\na,1,2\nb,3,4\nTotal,4,6", "'Total' sums up"),
@@ -157,6 +169,12 @@ def test_long_files(read, text):
     game = read("g.csv", text)
     assert (game.players, game.actions) == (("A", "B"), (("u", "d"), ("l", "r")))
     assert game.payoffs.tolist() == PAIRS
+
+
+@pytest.mark.parametrize("text", ["V1\n1,5\n2,7", '"V1"\n"1" 5\n"2" 7', "V1\n1;5\n2;7"])
+def test_one_column_from_r(read, text):
+    game = read("g.csv", text)
+    assert (game.payoffs[0].tolist(), game.actions) == ([[5], [7]], (("1", "2"), ("V1",)))
 
 
 def test_trials_are_averaged_exactly(read):
@@ -195,10 +213,17 @@ def large_lines(spell, delimiter, labelled):
         (lambda value: f"{value / 1000}", "\t", True),
         (lambda value: f"{value / 7:.18e}", " ", False),
         (lambda value: f"{value / 7:.18e}", ",", True),
+        (lambda value: f"{value / 1000}".replace(".", ","), ";", True),
+        (lambda value: f"({value / 7:.18f}, {value % 9})", ",", False),
+        (lambda value: f'"{value},{value % 9}"', ",", True),
+        (lambda value: f"{value}|{-value / 8}", "\t", True),
     ],
 )
-def test_the_fast_reader_agrees_with_the_general_one(read, monkeypatch, spell, delimiter, labelled):
-    text = "\r\n".join(large_lines(spell, delimiter, labelled)) + "\r\n"
+@pytest.mark.parametrize("title", ["", "Profits, 2024\r\n\r\n"])
+def test_the_fast_reader_agrees_with_the_general_one(
+    read, monkeypatch, spell, delimiter, labelled, title
+):
+    text = title + "\r\n".join(large_lines(spell, delimiter, labelled)) + "\r\n"
     general = read("g.csv", text)
     monkeypatch.setattr("gamesolve.formats.csv_large._LARGE_FILE", 0)
     monkeypatch.delattr(csv_games, "read_sheet")
@@ -206,7 +231,7 @@ def test_the_fast_reader_agrees_with_the_general_one(read, monkeypatch, spell, d
         fast = pickle.loads(pickle.dumps(read("g.csv", text.encode(encoding))))
         assert fast.actions == general.actions
         assert np.array_equal(fast.payoffs, general.payoffs)
-        assert fast.numbers[0, ::-9].equals(general.numbers[0, ::-9])
+        assert fast.numbers[:, ::-9].equals(general.numbers[:, ::-9])
 
 
 @pytest.mark.parametrize("bad", ["nan", "", "1e-999", "1_0", "1,2"])
@@ -214,6 +239,18 @@ def test_the_fast_reader_lets_no_bad_cell_through(refusal, monkeypatch, bad):
     monkeypatch.setattr("gamesolve.formats.csv_large._LARGE_FILE", 0)
     lines = large_lines(lambda value: f"{value / 1000}", ",", False)
     lines[30] = lines[30].rpartition(",")[0] + f",{bad}"
+    assert "line 31" in refusal("g.csv", "\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("cell", "bad"),
+    [("(1, 2)", bad) for bad in ("(1, 2, 3)", "(1, )", "1", "4(1, 2)", "(1; 2; 3)")]
+    + [("1,05", bad) for bad in ("1,", "1.200", "1,2,3", "(1, 2)")],
+)
+def test_the_fast_reader_lets_no_bad_pair_or_comma_through(refusal, monkeypatch, cell, bad):
+    monkeypatch.setattr("gamesolve.formats.csv_large._LARGE_FILE", 0)
+    lines = large_lines(lambda _: cell, "\t", False)
+    lines[30] = lines[30].removesuffix(cell) + bad
     assert "line 31" in refusal("g.csv", "\n".join(lines))
 
 
