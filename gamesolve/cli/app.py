@@ -48,7 +48,7 @@ def build_app(first_argument: list[str]) -> typer.Typer:
     names = [*COMMANDS, *_OTHER_COMMANDS]
     for name in [name for name in first_argument if name in names] or names:
         if name in COMMANDS:
-            variants = list(COMMANDS[name].values())
+            variants = sorted(COMMANDS[name].values(), key=lambda variant: variant.form != "normal")
             _register(app, name, game_command(variants), variants[0].group)
         else:
             function = getattr(import_module(f"gamesolve.cli.{name}"), name)

@@ -1,6 +1,8 @@
 """The `check` command."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -8,10 +10,10 @@ import typer
 from gamesolve.cli.console import writing
 from gamesolve.cli.jobs import each
 from gamesolve.cli.options import READING, AsJson, Jobs, SavedTolerance, given, with_reading_options
-from gamesolve.formats.atomic import write_atomically
+from gamesolve.formats.reading import files_read
 from gamesolve.output.checks import junit_xml, outcome_text, summary_text
 from gamesolve.output.json_text import one_line
-from gamesolve.workflows.check import Checker, pairs_in
+from gamesolve.workflows.check import Checker, check_unshared, pairs_in
 from gamesolve.workflows.commands import SHARED_PARAMETERS
 from gamesolve.workflows.interrupts import OBSERVER
 
@@ -39,18 +41,25 @@ def check(
     """
     if tol is not None:
         SHARED_PARAMETERS["tol"].check(tol)
-    pairs, checker = pairs_in(paths), Checker(given(keywords, READING), tol, update)
+    pairs, reading = pairs_in(paths), given(keywords, READING)
+    if update:
+        check_unshared(pairs)
     outcomes = []
-    with writing(None, []) as write:
-        for outcome in each("check", checker.check, pairs, jobs):
-            if OBSERVER.interrupted:
-                break
-            outcomes.append(outcome)
-            write(one_line(asdict(outcome)) + "\n" if json else outcome_text(outcome))
+    for outcome in each("check", Checker(reading, tol, update).check, pairs, jobs):
         if OBSERVER.interrupted:
-            raise typer.Exit(130)
-        if not json:
-            write(summary_text(outcomes))
+            break
+        outcomes.append(outcome)
+        _write(one_line(asdict(outcome)) + "\n" if json else outcome_text(outcome))
+    if OBSERVER.interrupted:
+        raise typer.Exit(130)
+    if not json:
+        _write(summary_text(outcomes))
     if junit:
-        write_atomically(junit, junit_xml(outcomes), [path for pair in pairs for path in pair])
+        _write(junit_xml(outcomes), junit, files_read(chain(*pairs), reading))
     raise typer.Exit(max(outcome.exit_code for outcome in outcomes))
+
+
+def _write(text: str, output: str | None = None, inputs: Iterable[str] = ()) -> None:
+    """One piece at a time, so that a closed pipe does not end the checking."""
+    with writing(output, inputs) as write:
+        write(text)

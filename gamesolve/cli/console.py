@@ -7,9 +7,11 @@ import shutil
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from gamesolve.formats.atomic import atomic_writer
+from gamesolve.formats.reading import holds_game
+from gamesolve.model.errors import InputError
 from gamesolve.output.rendering import Format, Style
 from gamesolve.output.text import printable
 from gamesolve.workflows.interrupts import OBSERVER
@@ -59,22 +61,52 @@ def style_for(format: Format | None, json: bool, output: str | None, stream: boo
 
 @contextmanager
 def writing(output: str | None, inputs: Iterable[str]) -> Iterator[Callable[[str], object]]:
-    """A function that writes text to the output file, or at once to standard output."""
-    if output in (None, "-"):
-        yield _print_now
-    else:
-        with atomic_writer(str(output), inputs) as stream:
-            yield lambda text: stream.write(text.encode())
+    """A function that writes a report to the output file, or at once to standard output.
+
+    If the reader of a pipe leaves, the block ends early and quietly.
+    """
+    with _destination(output, inputs) as write:
+        # As in `nash -o games/*.yaml`, where the name of the output was forgotten.
+        if output and holds_game(output):
+            problem = "the output would overwrite a game"
+            raise InputError(problem, "Name another file, or delete this one first", file=output)
+        yield write
 
 
-def _print_now(text: str) -> None:
+def write_games(output: str | None, inputs: Iterable[str], parts: Iterable[str | bytes]) -> None:
+    with _destination(output, inputs) as write:
+        for part in parts:
+            write(part)
+
+
+@contextmanager
+def _destination(
+    output: str | None, inputs: Iterable[str]
+) -> Iterator[Callable[[str | bytes], object]]:
+    with suppress(BrokenPipeError):
+        if output is None or output == "-":
+            yield _print_now
+        else:
+            with atomic_writer(output, inputs) as stream:
+                yield lambda part: stream.write(part.encode() if isinstance(part, str) else part)
+
+
+def _print_now(part: str | bytes) -> None:
+    if sys.stdout.isatty() and isinstance(part, bytes):
+        raise InputError("this format is not text", "Name an output file")
     try:
-        sys.stdout.write(text)
+        if isinstance(part, str):
+            sys.stdout.write(part)
+        else:
+            sys.stdout.buffer.write(part)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
         # Python flushes standard output again as it exits, which would fail loudly.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(0)
+        if isinstance(error, BrokenPipeError):
+            raise
+        problem = f"cannot write to standard output ({error.strerror})"
+        raise InputError(problem, "Send it elsewhere") from None
 
 
 @contextmanager

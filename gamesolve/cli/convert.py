@@ -1,18 +1,16 @@
 """The `convert` command."""
 
-import sys
-from collections.abc import Iterator
 from os.path import splitext
 from typing import Annotated, Any, Literal
 
 import typer
 
-from gamesolve.cli.console import writing
+from gamesolve.cli.console import write_games
 from gamesolve.cli.options import READING, GameFile, OutputFile, given, with_reading_options
-from gamesolve.formats.atomic import write_atomically
-from gamesolve.formats.reading import load, load_all
-from gamesolve.formats.writing import dumps, format_for, normal_form, to_bytes
+from gamesolve.formats.reading import files_read, load, load_all
+from gamesolve.formats.writing import file_content, format_for, normal_form
 from gamesolve.model.errors import InputError
+from gamesolve.model.game import AnyGame
 from gamesolve.output.payoff_table import as_latex, as_markdown
 
 Target = Literal[
@@ -47,18 +45,9 @@ def convert(
         raise InputError("there are two output files", "Convert one game to one file at a time")
     path = None if (destination or output) in (None, "-") else destination or output
     reading = given(keywords, READING)
-    inputs = [game, *filter(None, [reading.get("second")])]
     target = to or _target_for(path)
-    if target != "npy":
-        with writing(path, inputs) as write:
-            for text in _texts(game, reading, target):
-                write(text)
-    elif path:
-        write_atomically(path, to_bytes(load(game, **reading), target), inputs)
-    elif sys.stdout.isatty():
-        raise InputError(".npy is not text", "Name an output file")
-    else:
-        sys.stdout.buffer.write(to_bytes(load(game, **reading), target))
+    games = load_all(game, **reading) if target == "jsonl" else [load(game, **reading)]
+    write_games(path, files_read([game], reading), (_content(each, target) for each in games))
 
 
 def _target_for(path: str | None) -> str:
@@ -67,7 +56,5 @@ def _target_for(path: str | None) -> str:
     return _TABLE_EXTENSIONS.get(splitext(path)[1].lower()) or format_for(path)
 
 
-def _texts(source: str, reading: dict[str, Any], target: str) -> Iterator[str]:
-    games = load_all(source, **reading) if target == "jsonl" else [load(source, **reading)]
-    for game in games:
-        yield _TABLES[target](normal_form(game)) if target in _TABLES else dumps(game, target)
+def _content(game: AnyGame, target: str) -> str | bytes:
+    return _TABLES[target](normal_form(game)) if target in _TABLES else file_content(game, target)

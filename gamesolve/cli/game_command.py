@@ -19,8 +19,8 @@ from gamesolve.cli.options import (
     with_options,
     with_reading_options,
 )
-from gamesolve.formats.atomic import Discard
-from gamesolve.formats.reading import EXTENSIONS
+from gamesolve.formats.atomic import Discard, Unfinished
+from gamesolve.formats.reading import EXTENSIONS, files_read
 from gamesolve.model.errors import InputError
 from gamesolve.output.rendering import Style
 from gamesolve.solvers.command import Command, Parameter
@@ -60,7 +60,7 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
         several = len(files) > 1 or _is_stream(files[0], reading)
         if several and paths:
             raise InputError(f"--{next(iter(paths))} takes one game at a time", "Give one file")
-        inputs = [*files, *filter(None, [reading.get("second")])]
+        inputs = files_read(files, reading)
         request = Request(
             command.name,
             given(keywords, shared | own),
@@ -90,17 +90,19 @@ def _deliver(answers: Iterable[Answer], style: Style, output: str | None, inputs
             for answer in answers:
                 if answer.error:
                     complain(answer.error)
+                answered = answered or not answer.error
+                exit_code = worse(exit_code, answer.exit_code)
                 if answer.text:
                     write(_continuation(first, answer.text, style) if first else answer.text)
                     first = first or answer.text
-                answered = answered or not answer.error
-                exit_code = worse(exit_code, answer.exit_code)
                 if OBSERVER.interrupted:
                     break
         except KeyboardInterrupt:
             exit_code = 130
         if output not in (None, "-") and not answered:
             raise Discard
+        if output not in (None, "-") and OBSERVER.interrupted:
+            raise Unfinished
     return 130 if OBSERVER.interrupted else exit_code
 
 

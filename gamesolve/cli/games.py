@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from gamesolve.cli.console import style_for, writing
+from gamesolve.cli.console import style_for, write_games, writing
 from gamesolve.cli.options import OutputFile
 from gamesolve.formats.reading import load
+from gamesolve.formats.writing import save
 from gamesolve.model.errors import InputError, suggestion
 from gamesolve.output.blocks import Paragraph, Table
 from gamesolve.output.rendering import as_text
@@ -27,15 +28,15 @@ def games(
         loaded = {key: load(path) for key, path in files.items()}
         rows = [[key, game.name, game.headline()] for key, game in loaded.items()]
         hint = Paragraph("To solve one: gamesolve games rps | gamesolve nash -")
-        text = as_text(
-            [Table(["Name", "Game", "Kind"], rows), hint], style_for(None, False, output)
-        )
-    elif path := files.get(name.lower().removesuffix(".yaml")):
-        text = path.read_text(encoding="utf-8")
-    else:
+        table = Table(["Name", "Game", "Kind"], rows)
+        with writing(output, []) as write:
+            write(as_text([table, hint], style_for(None, False, output)))
+    elif not (path := files.get(name.lower().removesuffix(".yaml"))):
         raise InputError(f"no bundled game is named '{name}'", suggestion(name, files))
-    with writing(output, []) as write:
-        write(text)
+    elif output in (None, "-") or Path(str(output)).suffix in ("", path.suffix):
+        write_games(output, [], [path.read_text(encoding="utf-8")])
+    else:
+        save(load(path), str(output))
 
 
 def _bundled_files() -> dict[str, Path]:

@@ -1,15 +1,14 @@
 """The `generate` command."""
 
 import inspect
-import sys
 from typing import Annotated, Any, Literal
 
 import typer
 
 from gamesolve import generators
-from gamesolve.cli.console import style_for, writing
+from gamesolve.cli.console import style_for, write_games, writing
 from gamesolve.cli.options import OutputFile, given, with_options
-from gamesolve.formats.writing import dumps, format_for, save, to_bytes
+from gamesolve.formats.writing import file_content, format_for
 from gamesolve.model.errors import InputError
 from gamesolve.output.blocks import Paragraph, Table
 from gamesolve.output.rendering import as_text
@@ -64,16 +63,7 @@ def generate(
         generators.generate(family, *sizes or (), seed=seed + number, **options)
         for number in range(count or 1)
     )
-    if target != "npy":
-        with writing(path, []) as write:
-            for game in games:
-                write(dumps(game, target))
-    elif path:
-        save(next(games), path, target)
-    elif sys.stdout.isatty():
-        raise InputError(".npy is not text", "Name an output file")
-    else:
-        sys.stdout.buffer.write(to_bytes(next(games), target))
+    write_games(path, [], (file_content(game, target) for game in games))
 
 
 def _list_of_families(path: str | None) -> str:

@@ -16,7 +16,8 @@ from gamesolve.cli.options import (
     given,
     with_reading_options,
 )
-from gamesolve.formats.results import read_result
+from gamesolve.formats.reading import files_read
+from gamesolve.formats.results import read_result, recorded_reading
 from gamesolve.model.errors import InputError
 from gamesolve.output.rendering import render
 from gamesolve.workflows.check import load_as_recorded
@@ -49,16 +50,17 @@ def verify(
     $ gamesolve verify games/traffic-light.yaml "stop,go=1/2; go,stop=1/2" --concept ce
     $ gamesolve nash games/rps.yaml --json | gamesolve verify games/rps.yaml -
     """
-    text = "; ".join(claim)
+    text, reading = "; ".join(claim), given(keywords, READING)
     saved = read_result(text) if _names_a_file(text) else None
     with progress(f"verify {file}"):
-        game = load_as_recorded(file, saved or {}, given(keywords, READING))
+        game = load_as_recorded(file, saved or {}, reading)
         try:
             verdict = judge(game, saved or text, concept=concept, tol=tol)
         except InputError as error:
             error.file = error.file or (text if saved else "")
             raise
-    with writing(output, [file, text]) as write:
+    inputs = files_read([file, text], recorded_reading(file, saved or {}) | reading)
+    with writing(output, inputs) as write:
         write(render(verdict, style_for(format, json, output)))
     raise typer.Exit(verdict.exit_code)
 

@@ -1,5 +1,6 @@
 """Write a file whole or not at all."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,9 +11,15 @@ from gamesolve.model.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+_DESCRIPTORS = ("/dev/std", "/dev/fd/", "/proc/")
+
 
 class Discard(Exception):
     """Raise inside `atomic_writer` to leave the target as it was."""
+
+
+class Unfinished(Exception):
+    """Raise inside `atomic_writer` to keep what was written, but not in place of an older file."""
 
 
 @contextmanager
@@ -21,13 +28,21 @@ def atomic_writer(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[Bin
     target = Path(path)
     if target.exists() and any(_is_same_file(target, source) for source in inputs):
         raise InputError("the output would overwrite an input", "Name another file", file=str(path))
-    # A device or a named pipe is written to, never replaced.
-    in_place = target.exists() and not target.is_file()
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError("the file is read-only", "Name another file", file=str(path))
+    # A device, a named pipe or an open descriptor is written to, never replaced.
+    in_place = target.exists() and (not target.is_file() or str(target).startswith(_DESCRIPTORS))
     target = target if in_place else target.resolve()
     draft = target if in_place else target.with_name(f".gamesolve-{os.urandom(6).hex()}.part")
     try:
-        with draft.open("wb") as stream:
-            yield stream
+        with draft.open("ab") as stream:
+            try:
+                yield stream
+            except Unfinished:
+                if target.exists() and not in_place:
+                    target = target.with_name(f"{target.name}.interrupted")
+                    notice = "note: %s is kept, and what was found is in %s."
+                    logging.getLogger("gamesolve").warning(notice, path, target.name)
         if not in_place:
             if target.exists():
                 draft.chmod(target.stat().st_mode)

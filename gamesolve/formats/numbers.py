@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -28,6 +28,7 @@ _OUTLINE = bytes.maketrans(
 )
 # Up to this many numbers, it pays to prove one by one that the floats lose nothing.
 _WORTH_PROVING = 20_000
+_BLOCK = 1 << 16
 _LARGEST = int(Decimal(repr(MAX_MAGNITUDE)))
 
 
@@ -139,12 +140,21 @@ def exact_values(texts: Sequence[str]) -> list[Fraction]:
 def number_texts(numbers: Rationals) -> list[str]:
     """Every entry, in row-major order, in a spelling that reads back exactly."""
     if numbers.lookup is not None:
-        return [number_text(value) for value in numbers.fractions().ravel().tolist()]
+        texts, size = list[str](), numbers.floats.size
+        for start in range(0, size, _BLOCK):
+            block = np.unravel_index(np.arange(start, min(size, start + _BLOCK)), numbers.shape)
+            texts += [_ratio_text(value.as_integer_ratio()) for value in numbers.lookup(block)]
+        return texts
     # YAML 1.1 and Gambit each misread some exponents, so none is written.
     return [
         format(Decimal(text), "f") if "e" in text else text.removesuffix(".0")
         for text in map(repr, (numbers.floats + 0.0).ravel().tolist())
     ]
+
+
+@lru_cache(maxsize=1 << 12)  # large games repeat a few payoffs
+def _ratio_text(ratio: tuple[int, int]) -> str:
+    return number_text(Fraction(*ratio))
 
 
 def number_text(value: Fraction) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,9 @@ def parse_profile(game: Game, profile: Any) -> tuple[Exacts, ...]:
     """
     count = len(game.shape)
     if isinstance(profile, str):
+        if profile.startswith("NE,") and profile.count(",") == sum(game.shape) > count:
+            numbers = iter(profile.split(",")[1:])  # a line of Gambit's output
+            return parse_profile(game, [list(islice(numbers, size)) for size in game.shape])
         if (cell := _named_cell(game, profile)) is not None:
             return pure_profile(game.shape, cell)
         parts = [part for part in re.split(r";|[\])]\s*,?\s*[\[(]", profile) if part.strip()]

@@ -2,13 +2,13 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
 from itertools import islice
 from os import PathLike, fspath
-from os.path import basename, splitext
+from os.path import basename, isfile, splitext
 from typing import Annotated, Any, BinaryIO, Literal, get_args
 
 from gamesolve.formats.documents import read_json_line
@@ -117,6 +117,21 @@ def pending_games(
                 yield path, partial(_parse_file, path, data, kind, settings)
     except InputError as error:
         yield path, partial(_raise, error)
+
+
+def files_read(paths: Iterable[str], options: Mapping[str, Any]) -> list[str]:
+    return [*paths, *filter(None, [options.get("second")])]
+
+
+def holds_game(path: str) -> bool:
+    """Whether this is a file of games. A table of results can pass for one, so no CSV counts."""
+    if not isfile(path) or EXTENSIONS.get(splitext(path)[1].lower(), "csv") in ("csv", "tsv"):
+        return False
+    try:
+        next(load_all(path))
+    except InputError:
+        return False
+    return True
 
 
 def format_of(path: str, input_format: str | None = None) -> str:

@@ -31,7 +31,7 @@ def save(
     inputs: Iterable[str] = (),
 ) -> None:
     """Write a game, in the format that the extension names, unless `path` is one of `inputs`."""
-    write_atomically(path, to_bytes(game, format or format_for(fspath(path))), inputs)
+    write_atomically(path, file_content(game, format or format_for(fspath(path))), inputs)
 
 
 def format_for(path: str) -> str:
@@ -42,9 +42,9 @@ def format_for(path: str) -> str:
     return str(EXTENSIONS[extension])
 
 
-def to_bytes(game: AnyGame, format: str) -> bytes:
+def file_content(game: AnyGame, format: str) -> str | bytes:
     if format != "npy":
-        return dumps(game, format).encode()
+        return dumps(game, format)
     game = normal_form(game)
     data, rounded = write_npy(game)
     if rounded:

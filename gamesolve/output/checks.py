@@ -35,7 +35,7 @@ def summary_text(outcomes: Sequence[Outcome]) -> str:
     return f"\n{', '.join(parts)}\n"
 
 
-def junit_xml(outcomes: Sequence[Outcome]) -> bytes:
+def junit_xml(outcomes: Sequence[Outcome]) -> str:
     counts = Counter(outcome.status for outcome in outcomes)
     totals = {
         "tests": str(len(outcomes)),
@@ -53,5 +53,4 @@ def junit_xml(outcomes: Sequence[Outcome]) -> bytes:
             tag = "failure" if outcome.status == "failed" else "error"
             ElementTree.SubElement(case, tag, message=lines[0]).text = "\n".join(lines)
     ElementTree.indent(root)
-    xml: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
-    return xml + b"\n"
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -15,7 +15,7 @@ from gamesolve.output.checks import Outcome
 from gamesolve.output.json_text import laid_out
 from gamesolve.solvers.command import checked_options, parameters_of
 from gamesolve.workflows.commands import solve
-from gamesolve.workflows.differences import Comparison
+from gamesolve.workflows.differences import Comparison, is_exhaustive
 from gamesolve.workflows.interrupts import OBSERVER
 
 EXPECTED_SUFFIX = ".expected.json"
@@ -39,6 +39,15 @@ def pairs_in(paths: list[str]) -> list[Pair]:
             )
         pairs += found
     return pairs
+
+
+def check_unshared(pairs: list[Pair]) -> None:
+    """Updating a result from two games would leave it wrong for one."""
+    owners: dict[str, str] = {}
+    for game, expected in pairs:
+        if (owner := owners.setdefault(expected, game)) != game:
+            problem = f"{owner} and {game} share this result"
+            raise InputError(problem, "Name the game to update it from", file=expected)
 
 
 def _is_result(path: Path) -> bool:
@@ -97,14 +106,31 @@ class Checker:
 
     def _rewrite(self, pair: Pair, saved: Saved, report: Report) -> Outcome:
         path, expected = pair
-        if report.exit_code and saved.get("status") == "solved":
-            return Outcome(path, expected, "failed", ("not updated: the new answer is partial",))
         reading = saved.get("reading", {}) | reading_to_record(path, self.reading)
         document = replace(report, reading=reading).to_dict()
         if document == saved:
             return Outcome(path, expected, "passed")
+        if loss := _loss(saved, document):
+            advice = f"not updated: {loss}. To replace it all the same, delete {expected}"
+            return Outcome(path, expected, "failed", (advice,))
+        try:
+            changes = Comparison(report.game, saved, document, self.tol).differences()
+        except InputError:  # an update is also the cure for a damaged result
+            changes = []
         write_atomically(expected, laid_out(document) + "\n", [path])
-        return Outcome(path, expected, "updated")
+        return Outcome(path, expected, "updated", tuple(changes))
+
+
+def _loss(saved: Saved, fresh: Saved) -> str:
+    """Why the fresh result should not take the place of the saved one, if there is a reason."""
+    old, new = saved.get("game", {}), fresh["game"]
+    if all(key in old and old[key] != new.get(key) for key in ("name", "actions")):
+        return f"the saved result is of another game, {old['name']}"
+    if saved.get("status") == "solved" and fresh.get("status") != "solved":
+        return "the saved answer is solved, and the new one is partial"
+    if is_exhaustive(saved) and not is_exhaustive(fresh):
+        return "the saved list is complete, and the new one is not proven so"
+    return ""
 
 
 def _solve_again(game: AnyGame, saved: Saved) -> Report:

@@ -65,7 +65,7 @@ class Comparison:
                 yield _changed(f"the {key.replace('_', ' ')}", saved[key], fresh.get(key))
         if saved["status"] == "solved" and fresh["status"] != "solved":
             yield _changed("the status", "solved", fresh["status"])
-        elif _is_exhaustive(saved) and not _is_exhaustive(fresh):
+        elif is_exhaustive(saved) and not is_exhaustive(fresh):
             yield "the saved list is complete, and the new one is not proven so"
         elif saved["status"] == "solved" and fresh["equilibria"] and not saved["equilibria"]:
             yield "the saved result has no equilibrium, and now there is one"
@@ -75,7 +75,7 @@ class Comparison:
         judgements = verify(self.game, self.saved, tol=self.tol).judgements if saved else ()
         for index, (entry, judgement) in enumerate(zip(saved, judgements, strict=True), 1):
             yield from self._still_holds(f"saved equilibrium {index}", entry, judgement)
-        if _is_exhaustive(self.saved) and _is_exhaustive(self.fresh):
+        if is_exhaustive(self.saved) and is_exhaustive(self.fresh):
             fresh = self.fresh["equilibria"]
             for word, these, those in (("missing", saved, fresh), ("new", fresh, saved)):
                 for entry in self._unmatched(these, those):
@@ -93,25 +93,30 @@ class Comparison:
         if not (judgement.passed or as_recorded) or (exact and judgement.regret):
             yield f"{name} fails: {objection(judgement)}"
             return
-        payoffs = list(map(saved_fraction, exact["payoffs"])) if exact else entry["payoffs"]
-        for player, payoff in zip(judgement.players, payoffs, strict=True):
-            if not self._same(payoff, player.payoff, player.scale):
-                yield _changed(
-                    f"in {name}, {player.player}'s {self.game.sense}", payoff, player.payoff
-                )
+        spellings = [map(saved_fraction, exact["payoffs"])] if exact else []
+        for player, *payoffs in zip(judgement.players, *spellings, entry["payoffs"], strict=True):
+            what = f"in {name}, {player.player}'s {self.game.sense}"
+            yield from self._first_change(what, payoffs, player.payoff, player.scale)
 
     def _value_differences(self, scale: float) -> Iterator[str]:
         for key in ("value", "objective"):
-            saved, fresh = self._value(self.saved, key), self._value(self.fresh, key)
-            if saved is not None and fresh is not None and not self._same(saved, fresh, scale):
-                yield _changed(f"the {key}", saved, fresh)
+            if fresh := self._values(self.fresh, key):
+                saved = self._values(self.saved, key)
+                yield from self._first_change(f"the {key}", saved, fresh[0], scale)
 
-    def _value(self, document: Saved, key: str) -> Number | None:
+    def _values(self, document: Saved, key: str) -> list[Number]:
+        """The exact spelling, if there is one to compare, and the decimal one."""
         value: Any = document.get(key)
         exact = document.get(f"exact_{key}")
         if isinstance(value, dict):
             value, exact = value.get("value"), value.get("exact")
-        return saved_fraction(exact) if exact and self.tol is None else value
+        spellings = [saved_fraction(exact) if exact and self.tol is None else None, value]
+        return [spelling for spelling in spellings if spelling is not None]
+
+    def _first_change(
+        self, what: str, spellings: list[Number], fresh: Number, scale: float
+    ) -> list[str]:
+        return [_changed(what, s, fresh) for s in spellings if not self._same(s, fresh, scale)][:1]
 
     def _same(self, saved: Number, fresh: Number, scale: float) -> bool:
         if not (isinstance(saved, float) or isinstance(fresh, float) or self.tol is not None):
@@ -166,7 +171,7 @@ class Comparison:
         return self._tolerance * min(1.0, *getattr(self.game, "scales", (1.0,)))
 
 
-def _is_exhaustive(document: Saved) -> bool:
+def is_exhaustive(document: Saved) -> bool:
     return bool(document.get("complete") or document.get("exhaustive"))
 
 

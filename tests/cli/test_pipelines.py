@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gamesolve.workflows.interrupts import OBSERVER
 from tests.shell import BIN, cli, shell
 
 
@@ -103,3 +104,54 @@ def test_a_failed_run_leaves_the_old_output_and_no_scraps(workspace):
 def test_an_unwritable_output_is_bad_usage(workspace):
     outcome = cli("nash", "games/rps.yaml", "-o", "no/such/folder.json")
     assert (outcome.code, "cannot write" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("target", ["games/chicken.yaml", "games/stag-hunt.nfg", "game.json"])
+@pytest.mark.parametrize("command", ["nash games/rps.yaml -o", "check games/rps.yaml --junit"])
+def test_a_report_never_overwrites_a_game(command, target, workspace):
+    cli("games", "rps", "-o", "game.json")
+    before = Path(target).read_bytes()
+    outcome = cli(*command.split(), target)
+    assert (outcome.code, Path(target).read_bytes()) == (2, before)
+    assert "would overwrite a game" in outcome.err
+
+
+def test_a_bundled_game_is_saved_in_the_format_that_the_name_gives(workspace):
+    cli("games", "rps", "-o", "game.json")
+    assert json.loads(Path("game.json").read_text())["name"] == "Rock-paper-scissors"
+
+
+def test_verify_never_overwrites_the_second_matrix(workspace):
+    for name in ("a.csv", "b.csv"):
+        Path(name).write_text("2,0\n0,3\n")
+    assert cli("verify", "a.csv", "1,1", "--second", "b.csv", "-o", "b.csv").code == 2
+    assert Path("b.csv").read_text() == "2,0\n0,3\n"
+
+
+def test_an_interrupted_run_keeps_both_the_old_output_and_what_was_found(workspace, monkeypatch):
+    Path("out.json").write_text("old")
+    monkeypatch.setattr(OBSERVER, "interrupted", True)
+    outcome = cli("fp", "games/three-pennies.yaml", "-o", "out.json")
+    assert (outcome.code, Path("out.json").read_text()) == (130, "old")
+    assert json.loads(Path("out.json.interrupted").read_text())["method"] == "fp"
+    assert "out.json.interrupted" in outcome.err
+
+
+def test_output_to_a_descriptor_adds_to_a_log(workspace):
+    shell("echo first > log; gamesolve nash games/rps.yaml --format gambit -o /dev/stdout >> log")
+    assert Path("log").read_text() == "first\nNE" + ",1/3" * 6 + "\n"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_is_an_error_without_a_traceback(workspace):
+    outcome = shell("gamesolve nash games/rps.yaml > /dev/full")
+    assert (outcome.code, outcome.err.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["verify games/rps.yaml rock,paper", "check games/rps.yaml games/chicken.expected.json"],
+)
+def test_a_closed_pipe_does_not_turn_no_into_yes(command, workspace):
+    outcome = shell(f"set -o pipefail; gamesolve {command} | true")
+    assert (outcome.code, outcome.err) == (1, "")

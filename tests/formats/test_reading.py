@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import gamesolve
 from gamesolve.formats.reading import load_all, pending_games
-from gamesolve.formats.writing import to_bytes
+from gamesolve.formats.writing import file_content
 from tests.support import bundled
 
 ENTRY = bundled("entry")
@@ -110,7 +110,8 @@ EDITS = st.tuples(st.floats(0, 1), st.sampled_from([0, 0, 1, 2, 9, 40]), st.samp
 @settings(max_examples=100)
 @given(edits=st.lists(EDITS, min_size=1, max_size=6))
 def test_a_damaged_file_gives_a_game_or_a_clear_error(format, edits):
-    data = to_bytes(ENTRY, format)
+    content = file_content(ENTRY, format)
+    data = content.encode() if isinstance(content, str) else content
     for where, removed, piece in edits:
         start = int(where * len(data))
         data = data[:start] + piece + data[start + removed :]

@@ -103,3 +103,39 @@ def test_having_nothing_to_check_is_an_error(workspace):
     outcome = cli("check", "games")
     assert outcome.code == 2
     assert "ERROR   games/rps.yaml" in outcome.out
+
+
+@pytest.mark.parametrize("field", ["payoffs", "value"])
+def test_a_wrong_decimal_fails_though_the_fraction_is_right(field, workspace):
+    saved = json.loads(cli("lp", "games/rps.yaml", "--json").out)
+    if field == "value":
+        saved["value"] = 1.0
+    else:
+        saved["equilibria"][0]["payoffs"] = [1.0, -1.0]
+    Path("saved.json").write_text(json.dumps(saved))
+    outcome = cli("check", "games/rps.yaml", "saved.json")
+    assert outcome.code == 1
+    assert "was 1 and is now 0" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("command", "edit", "reason"),
+    [
+        ("nash games/chicken.yaml", {}, "another game"),
+        ("fp games/three-by-two.yaml --iterations 2", {"status": "solved"}, "partial"),
+        ("lemke-howson games/three-by-two.yaml", {"complete": True}, "not proven"),
+    ],
+)
+def test_an_update_never_saves_something_worse(command, edit, reason, workspace):
+    text = json.dumps(json.loads(cli(*command.split(), "--json").out) | edit)
+    Path("saved.json").write_text(text)
+    outcome = cli("check", "games/three-by-two.yaml", "saved.json", "--update")
+    assert (outcome.code, Path("saved.json").read_text()) == (1, text)
+    assert reason in outcome.out
+
+
+def test_a_result_that_two_games_share_is_not_updated_from_both(workspace):
+    Path("games/rps.csv").write_text("1,0\n0,1\n")
+    outcome = cli("check", "games", "--update")
+    assert outcome.code == 2
+    assert "share this result" in outcome.err

@@ -97,3 +97,8 @@ def test_a_file_that_is_no_usable_result_is_named(content, workspace):
     outcome = cli("verify", "games/rps.yaml", "saved.json")
     assert outcome.code == 2
     assert outcome.err.startswith("error: saved.json")
+
+
+@pytest.mark.parametrize(("line", "code"), [("NE,2/3,1/3,0,1/3,2/3", 0), ("NE,1,0,0,1,0", 1)])
+def test_a_line_of_gambit_is_a_profile(line, code, workspace):
+    assert cli("verify", "games/three-by-two.yaml", line).code == code
