@@ -23,6 +23,8 @@ _LARGEST_FOR_PIVOTS_ALONE = 80 * 80
 # The warm-up's rounds and the first window's actions, per square root of the shorter side.
 _ROUNDS = 5
 _WIDTH = 12
+# In a small game a round costs as much as several pivots, so fewer rounds pay.
+_ACTIONS_PER_ROUND = 10
 
 # These are in units of a typical payoff.
 _SOLVED = 2e-11
@@ -106,7 +108,8 @@ def _attempts(matrix: Floats, basis: Basis | None, effort: Effort) -> Iterator[S
         margins = _margins(matrix, basis, equalisers(matrix, basis))
         if (margins < -_NOISE).sum() <= width // 8:
             yield from _windows(matrix, basis, margins, width, patience / 4, effort)
-    rough = warm_up(matrix, int(_ROUNDS * math.sqrt(size)), effort)
+    rounds = min(int(_ROUNDS * math.sqrt(size)), actions // _ACTIONS_PER_ROUND)
+    rough = warm_up(matrix, rounds, effort)
     yield from _crossover(matrix, rough, leanings(matrix, rough), width, patience, effort)
     close = interior_point(matrix, effort)
     yield from _crossover(matrix, close, sharp_leanings(matrix, close), width, math.inf, effort)

@@ -18,9 +18,10 @@ MetaName = Literal["nash", "uniform", "last", "previous"]
 Meta = Annotated[
     MetaName,
     Option(
-        "What a new policy responds to: an equilibrium of the populations (double oracle), all "
-        "policies so far (fictitious play), the newest (independent learning), or the one "
-        "before it (self-play)."
+        "What a new policy responds to: nash (an equilibrium of the populations: double oracle), "
+        "uniform (all policies so far: fictitious play), last (the newest: independent "
+        "learning), or previous (the one before it: self-play).",
+        metavar="NAME",
     ),
 ]
 

@@ -150,7 +150,8 @@ class Explored:
 
     def _ask(self, row: int, column: int) -> None:
         value = self.source.payoff(self.actions[0][row], self.actions[1][column])
-        if not (isinstance(value, int | float | Real) and -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE):
+        is_number = isinstance(value, int | float | Real)
+        if not (is_number and -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE):
             raise InputError(
                 f"the payoff of {self.labels[0][row]} against {self.labels[1][column]} is "
                 f"{value!r}",

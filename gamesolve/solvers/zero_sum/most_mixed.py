@@ -51,7 +51,7 @@ def most_mixed(game: Game, run: Run, optimal: Sequence[Floats], player: int) -> 
     """The player's optimal strategy of maximum entropy; None if they have only the one given."""
     own, opposing = optimal[player], optimal[1 - player]
     rescaled = game.rescaled[player]
-    payoffs = np.moveaxis(rescaled.values, player, 0) * (rescaled.unit / game.scales[player])
+    payoffs = np.moveaxis(rescaled.values, player, 0) * (rescaled.unit / min(game.scales))
     values = payoffs @ opposing
     # An optimal strategy uses only best replies to the other's, and ties all that the other uses.
     usable = np.flatnonzero((values >= values.max() - _CLEARLY_WORSE) | (own > 0))

@@ -49,6 +49,11 @@ def test_copies_share_and_the_value_stays_exact():
     assert result.details["objective"]["value"] == pytest.approx(expected)
 
 
+def test_a_penalty_that_inflates_one_players_scale():
+    rows, columns = most_mixed([[1, 1e9, 1], [1, 1, 1], [0, 1e9, 0]]).equilibria[0].strategies
+    assert (*rows, *columns) == pytest.approx((0.5, 0.5, 0, 0.5, 0, 0.5), abs=1e-9)
+
+
 def test_exact_needs_a_unique_solution():
     assert (
         gamesolve.solve(bundled("rps"), "lp", objective="entropy", exact=True).equilibria[0].exact
