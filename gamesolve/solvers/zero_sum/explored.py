@@ -158,7 +158,7 @@ class Explored:
                 f"Return the first player's payoff: one finite number up to {MAX_MAGNITUDE:g}",
             )
         self._floats[row, column] = value
-        short = isinstance(value, int | np.integer) and abs(value) < 2**53
+        short = isinstance(value, int | np.integer) and abs(int(value)) < 2**53
         if not (short or isinstance(value, float | np.floating)):
             self._exact[row, column] = to_fraction(value)
 
