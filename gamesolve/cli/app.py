@@ -37,6 +37,9 @@ def main() -> None:
     except InputError as error:
         complain(str(error))
         sys.exit(2)
+    except OSError as error:
+        complain(str(InputError(str(error.strerror), "Check the path", file=error.filename or "")))
+        sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
 

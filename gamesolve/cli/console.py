@@ -17,6 +17,7 @@ from gamesolve.output.text import printable
 from gamesolve.workflows.interrupts import OBSERVER
 
 _QUIET_SECONDS = 1.0
+_status: list[str] = []  # the spinner's text, while there is one
 
 
 class _Notices(logging.Handler):
@@ -111,11 +112,19 @@ def _print_now(part: str | bytes) -> None:
 
 @contextmanager
 def progress(title: str) -> Iterator[None]:
-    """On a terminal, a spinner with the solver's latest word, once work outlasts a second."""
+    """On a terminal, a spinner with the solver's latest word, once work outlasts a second.
+
+    Inside another `progress`, it retitles that one's spinner.
+    """
     if not sys.stderr.isatty():
         yield
         return
-    finished, latest = threading.Event(), [title]
+    nested, _status[:] = bool(_status), [title]
+    OBSERVER.on_progress = lambda message: _status.__setitem__(slice(1), [f"{title}: {message}"])
+    if nested:
+        yield
+        return
+    finished = threading.Event()
 
     def spin() -> None:
         if finished.wait(_QUIET_SECONDS):
@@ -125,10 +134,9 @@ def progress(title: str) -> Iterator[None]:
 
         with Console(stderr=True).status("") as status:
             while not finished.is_set():
-                status.update(Text(printable(latest[0]), no_wrap=True))
+                status.update(Text(printable(_status[0]), no_wrap=True))
                 finished.wait(0.1)
 
-    OBSERVER.on_progress = lambda message: latest.__setitem__(0, f"{title}: {message}")
     spinner = threading.Thread(target=spin, daemon=True)
     spinner.start()
     try:
@@ -136,3 +144,4 @@ def progress(title: str) -> Iterator[None]:
     finally:
         finished.set()
         spinner.join()
+        _status.clear()

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import partial
 from typing import Annotated, Any
 
 import typer
 
-from gamesolve.cli.console import complain, style_for, writing
+from gamesolve.cli.console import complain, progress, style_for, writing
 from gamesolve.cli.jobs import each
 from gamesolve.cli.options import (
     READING,
@@ -71,7 +72,10 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
         answers = each(
             command.name, request.answer, games_in(files, reading), jobs if several else 1
         )
-        raise typer.Exit(_deliver(answers, request.style, output, inputs))
+        # Nothing else shows that a long batch of quick games is on its way to a file.
+        with progress(command.name) if output not in (None, "-") else nullcontext():
+            exit_code = _deliver(answers, request.style, output, inputs)
+        raise typer.Exit(exit_code)
 
     run.__doc__ = command.function.__doc__
     return run

@@ -1,6 +1,7 @@
 """Work through a stream of jobs, here or on several cores."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice
 from typing import Any, TypeVar
 
 from gamesolve.cli.console import progress
@@ -23,4 +24,10 @@ def each(
     from gamesolve.workflows.parallel import local_workers, ordered_map
 
     with local_workers(cores) as executor, stopping_gently():
-        yield from ordered_map(work, jobs, executor, cores)
+        results = ordered_map(work, jobs, executor, cores)
+        for finished in count():
+            with progress(f"{title}: {finished:,} done"):
+                ready = list(islice(results, 1))
+            if not ready:
+                return
+            yield ready[0]

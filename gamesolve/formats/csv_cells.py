@@ -44,6 +44,8 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(text: str) -> Sheet:
+    if "\0" in text[:_SAMPLE_WIDTH]:
+        raise InputError("this is not text", "Save it as CSV, or give its --encoding")
     lines = split_lines(text)
     delimiter = find_delimiter(lines)
     if lines[0].lower().strip('"')[:-1] == "sep=":  # Excel's own hint

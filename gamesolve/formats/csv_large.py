@@ -29,7 +29,7 @@ def read_large_matrix(data: bytes, settings: Settings) -> Matrix | None:
     if len(data) < _LARGE_FILE or settings.layout == "long":
         return None
     lines = data.splitlines() if b"\r" in data else data.split(b"\n")
-    while lines and not lines[-1].strip():
+    while lines and not lines[-1].strip(b" \t,;"):
         lines.pop()
     if len(lines) <= _HEAD_LINES or len(re.findall(b"[,;\t ]+", lines[-1])) < _WIDER_THAN_LONG:
         return None
@@ -41,6 +41,9 @@ def read_large_matrix(data: bytes, settings: Settings) -> Matrix | None:
         if len(excerpt.rows) < 3 or excerpt.width < _WIDER_THAN_LONG:
             return None
         table = [line for line in lines[excerpt.rows[0].line - 1 :] if line]
+        padding = table[-1][len(table[-1].rstrip(excerpt.delimiter.encode())) :]
+        if padding and all(line.endswith(padding) for line in table):
+            table = [line.removesuffix(padding) for line in table]
         return _read_tidy(table, excerpt.delimiter, settings)
     except (ValueError, IndexError):
         return None

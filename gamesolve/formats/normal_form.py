@@ -97,6 +97,11 @@ def _read_numbers(
     tensor = read_tensor(node)
     shape = tensor.numbers.shape
     if len(shape) == 2 and (players is None or len(players) != 1):
+        if key == "table" and kind is None:
+            raise node.error(
+                "the table's cells are single numbers",
+                "Write each cell like (3, 4), or use 'payoffs:' for a zero-sum matrix",
+            )
         return from_one_matrix(tensor.numbers, kind), False
     if key == "table" or tensor.has_cells:
         if shape[-1] != len(shape) - 1:

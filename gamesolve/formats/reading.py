@@ -142,7 +142,8 @@ def format_of(path: str, input_format: str | None = None) -> str:
     if extension not in EXTENSIONS:
         raise InputError(
             f"the extension {extension} names no format of games",
-            f"Use {', '.join(f'.{name}' for name in get_args(InputFormat))}, or --input-format",
+            f"Use {', '.join(f'.{name}' for name in get_args(InputFormat))}, or --input-format; "
+            "save a spreadsheet as CSV",
         )
     return str(EXTENSIONS[extension])
 

@@ -21,6 +21,7 @@ Saved = dict[str, Any]
 
 _FIX = "Give a file that a solver wrote with --json"
 _SUM_SLACK = 1e-6
+_MAX_SAVED_DIGITS = 200_000
 
 
 def read_result(path: str) -> Saved:
@@ -78,6 +79,9 @@ def saved_fraction(text: Any) -> Fraction:
     top, _, bottom = str(text).partition("/")
     if max(len(top), len(bottom)) < 4000:
         return Fraction(int(top), int(bottom or 1))
+    if max(len(top), len(bottom)) > _MAX_SAVED_DIGITS:
+        problem = f"the result has a number of over {_MAX_SAVED_DIGITS:,} digits"
+        raise InputError(problem, "Save it with --float")
     from flint import fmpz
 
     return Fraction(int(fmpz(top)), int(fmpz(bottom or "1")))

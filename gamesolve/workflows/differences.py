@@ -153,7 +153,7 @@ class Comparison:
     def _field(self, path: str, saved: Any, fresh: Any) -> Iterator[str]:
         """Compare a field of a report that lists no equilibria."""
         if isinstance(saved, dict) and isinstance(fresh, dict):
-            for key in saved:
+            for key in (key for key in saved if key != "seconds"):
                 yield from self._field(f"{path}.{key}", saved[key], fresh.get(key))
         elif isinstance(saved, list) and isinstance(fresh, list) and len(saved) == len(fresh):
             for index, pair in enumerate(zip(saved, fresh, strict=True)):

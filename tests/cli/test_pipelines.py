@@ -155,3 +155,10 @@ def test_a_full_disk_is_an_error_without_a_traceback(workspace):
 def test_a_closed_pipe_does_not_turn_no_into_yes(command, workspace):
     outcome = shell(f"set -o pipefail; gamesolve {command} | true")
     assert (outcome.code, outcome.err) == (1, "")
+
+
+@pytest.mark.parametrize("command", ["nash games/rps.yaml -o", "check"])
+def test_a_path_that_the_system_refuses_is_bad_usage(command, workspace):
+    outcome = cli(*command.split(), "a" * 300)
+    assert outcome.code == 2
+    assert "too long" in outcome.err

@@ -126,6 +126,7 @@ def test_two_readings_are_refused_until_an_option_decides(
     [
         (",,\n,,", "no table"),
         ("a,b", "no payoffs"),
+        ("PK\3\4\0\0\1,\2\n1", "not text"),
         ("1,2,3\n4,5\n6,7,8", "line 2: this row has 2 cells"),
         ("5,2\n4,5,6\n6,7,8", "line 2: this row has 3 cells"),
         ("1,2\n\n3,", "line 3, column 2: a number is missing"),
@@ -219,11 +220,12 @@ def large_lines(spell, delimiter, labelled):
         (lambda value: f"{value}|{-value / 8}", "\t", True),
     ],
 )
-@pytest.mark.parametrize("title", ["", "Profits, 2024\r\n\r\n"])
+@pytest.mark.parametrize(("title", "empty_columns"), [("", 0), ("Profits, 2024\r\n\r\n", 2)])
 def test_the_fast_reader_agrees_with_the_general_one(
-    read, monkeypatch, spell, delimiter, labelled, title
+    read, monkeypatch, spell, delimiter, labelled, title, empty_columns
 ):
-    text = title + "\r\n".join(large_lines(spell, delimiter, labelled)) + "\r\n"
+    end = delimiter * empty_columns + "\r\n"
+    text = title + end.join(large_lines(spell, delimiter, labelled)) + end * 2
     general = read("g.csv", text)
     monkeypatch.setattr("gamesolve.formats.csv_large._LARGE_FILE", 0)
     monkeypatch.delattr(csv_games, "read_sheet")

@@ -67,7 +67,9 @@ def test_costs_are_minimised(read):
 
 
 def test_labels_stay_as_typed(read):
-    game = read("bids.yaml", "actions: [[yes, 010, 1:30, 1.10], [null]]\ntable: [[1],[2],[3],[4]]")
+    game = read(
+        "bids.yaml", "actions: [[yes, 010, 1:30, 1.10], [null]]\npayoffs: [[1],[2],[3],[4]]"
+    )
     assert (game.name, game.actions) == ("bids", (("yes", "010", "1:30", "1.10"), ("null",)))
 
 
@@ -101,6 +103,7 @@ BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{k + 1}: &a{k + 1} [*a{k}, *a{k}]\n" for 
         ("table: [[1]]\nname: x\ntable: [[2]]", "line 3, column 1: the key 'table' is repeated"),
         ("actions: [a]\nStrategies: [a]\ntable: [[1]]", "line 2, column 1: the key 'actions'"),
         ("table: [[1]]\ncosts: [[1]]", "both"),
+        ("table:\n - [3,3, 0,4]\n - [4,0, 1,1]", "cells are single numbers"),
         ("payoffs:\n - [1, 2]\n - [3]", "line 3, column 4 (payoffs[2])"),
         ("payoffs:\n - [1, 2]\n - [3, .nan]", "line 3, column 8 (payoffs[2][2]): '.nan' is not"),
         ("payoffs: [[1, [2]]]", "line 1, column 15"),

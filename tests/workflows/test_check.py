@@ -139,3 +139,17 @@ def test_a_result_that_two_games_share_is_not_updated_from_both(workspace):
     outcome = cli("check", "games", "--update")
     assert outcome.code == 2
     assert "share this result" in outcome.err
+
+
+def test_a_saved_number_past_the_limit_is_refused(workspace):
+    saved = json.loads(Path("games/rps.expected.json").read_text())
+    saved["equilibria"][0]["exact"]["strategies"][0][0] = "1" * 300_000 + "/" + "3" * 300_000
+    outcome = cli("verify", "games/rps.yaml", "-", stdin=json.dumps(saved))
+    assert outcome.code == 2
+    assert "200,000 digits" in outcome.err
+
+
+def test_times_are_not_compared(workspace):
+    cli("compare", "games/rps.yaml", "--iterations", 5, "--timing", "-o", "saved.json")
+    assert "seconds" in Path("saved.json").read_text()
+    assert cli("check", "games/rps.yaml", "saved.json").code == 0
