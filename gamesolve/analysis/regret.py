@@ -123,9 +123,19 @@ def _float_standing(game: Game, point: Point, concept: Concept, player: int) -> 
         earned, gain = values @ point[player], (values[best] - values) @ point[player]
         deviation = {None: best}
     payoff = float(rescaled.centre) + rescaled.unit * float(earned)
-    if abs(payoff) < 4 * EPSILON * game.scales[player]:  # rounding noise around zero
+    if 0 < abs(payoff) < 8 * EPSILON * rescaled.unit and _is_noise(game, point, player, payoff):
         payoff = 0.0
     return Standing(payoff, rescaled.unit * max(0.0, float(gain)), deviation)
+
+
+def _is_noise(game: Game, point: Point, player: int, payoff: float) -> bool:
+    """Whether a payoff is lost in the rounding of the payoffs that it averages."""
+    payoffs = game.payoffs[player]
+    if isinstance(point, Joint):
+        met = np.abs(payoffs[tuple(point.cells.T)]) @ point.probabilities
+    else:
+        met = action_values(np.abs(payoffs), point, player) @ point[player]
+    return bool(abs(payoff) < 4 * EPSILON * (met + abs(float(game.rescaled[player].centre))))
 
 
 def _exact_standings(game: Game, point: Point, concept: Concept) -> list[Standing]:

@@ -10,7 +10,7 @@ import numpy as np
 from gamesolve.numerics.arrays import EPSILON, Array, Floats
 from gamesolve.numerics.rationals import Rationals, to_fraction
 
-_SAMPLE = 16_384
+_SAMPLE = 4_096
 # An offset this many times the typical spread has cost the floats too many digits.
 _HARMFUL_OFFSET = 2.0**12
 _FAINTEST_VISIBLE_GAIN = 1e-12

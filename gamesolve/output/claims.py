@@ -34,9 +34,7 @@ def claim(result: Result) -> str:
             if found == 1
             else f"All {found:,} {result.kind} {plural}"
         )
-        if result.details.get("continuum"):
-        return f"{amount}, out of infinitely many. {how}"
-    return f"{amount}; there may be others. {how}"
+        return f"{amount}; there may be others. {how}"
     amount = f"One {name}" if found == 1 else f"{found:,} {plural}"
     if result.details.get("continuum"):
         return f"{amount}, out of infinitely many. {how}"
