@@ -1,15 +1,17 @@
 """Spread a stream of jobs over worker processes, and get the results back in order."""
 
+import logging
 import multiprocessing
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from queue import Empty, Queue
 from typing import Generic, TypeVar
 
+from gamesolve.model.errors import InputError
 from gamesolve.workflows.interrupts import OBSERVER, catch_interrupts_in_worker
 
 Job = TypeVar("Job")
@@ -28,6 +30,9 @@ def local_workers(count: int) -> Iterator[Executor]:
     pool = ProcessPoolExecutor(count, context, initializer=_start_worker)
     try:
         yield pool
+    except BrokenExecutor:
+        problem = "a worker process died, perhaps for lack of memory"
+        raise InputError(problem, "Use fewer --jobs") from None
     except BaseException:
         for worker in multiprocessing.active_children():
             worker.terminate()
@@ -40,6 +45,8 @@ def _start_worker() -> None:
     from threadpoolctl import threadpool_limits
 
     catch_interrupts_in_worker()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("gamesolve").setLevel(logging.INFO)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for a BLAS that is loaded later
     threadpool_limits(1)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 from pathlib import Path
@@ -6,7 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gamesolve import InputError
 from gamesolve.workflows.interrupts import OBSERVER
+from gamesolve.workflows.parallel import local_workers, ordered_map
 from tests.shell import BIN, cli, shell
 
 
@@ -162,3 +165,8 @@ def test_a_path_that_the_system_refuses_is_bad_usage(command, workspace):
     outcome = cli(*command.split(), "a" * 300)
     assert outcome.code == 2
     assert "too long" in outcome.err
+
+
+def test_a_dead_worker_is_an_error_without_a_traceback():
+    with pytest.raises(InputError, match="fewer --jobs"), local_workers(1) as executor:
+        list(ordered_map(os._exit, [1], executor, 1))
