@@ -12,6 +12,7 @@ from typing import TypeAlias
 from gamesolve.numerics.arrays import Stop
 from gamesolve.numerics.routing.curves import Curve, sum_over
 from gamesolve.numerics.routing.graph import Path
+from gamesolve.numerics.routing.parallel import are_parallel, cheapest_places, tied_ranges
 from gamesolve.numerics.routing.prices import lower_bound, secant_price, tangent_price
 
 Counts: TypeAlias = list[int]  # for each route of each population in turn
@@ -73,8 +74,7 @@ class BoxSearch:
     def _states(
         self, stable: bool, is_hopeless: Callable[[_Box, Ranges], bool]
     ) -> Iterator[Counts]:
-        everyone = [size for size, members in self._groups for _ in members]
-        waiting, work = [_Box([0] * len(everyone), everyone)], 0
+        waiting, work = [self._first_box(stable)], 0
         self.finished = False
         while waiting:
             work += self._work_per_box
@@ -94,6 +94,13 @@ class BoxSearch:
             else:
                 waiting += _halves(box)
         self.finished = True
+
+    def _first_box(self, stable: bool) -> _Box:
+        routes, costs = self._routes, self._costs
+        parallel = stable and len(self._groups) == 1 and are_parallel(routes, costs)
+        if parallel and (counts := cheapest_places(routes, costs, self._groups[0][0], self._stop)):
+            return _Box(*tied_ranges(routes, costs, counts))
+        return _Box([0] * len(routes), [size for size, members in self._groups for _ in members])
 
     def _tighten(self, box: _Box) -> bool:
         """Use that each population's counts add up. False if they cannot."""
@@ -132,7 +139,7 @@ class BoxSearch:
         return list(zip(least, most, strict=True))
 
     def _close_bad_routes(self, box: _Box, ranges: Ranges) -> bool:
-        """Empty the routes that a user would leave anywhere in the box. True if there are any."""
+        """Empty the routes that a user would leave anywhere in the box. False if there are none."""
         stay, join = [], []
         for curve, (low, high) in zip(self._costs, ranges, strict=True):
             stay.append(min(map(curve.at, curve.corners(low, high))))
@@ -140,6 +147,8 @@ class BoxSearch:
         closed = False
         for _, members in self._groups:
             for r in members:
+                if self._stop():
+                    return True
                 if box.high[r]:
                     weights = join.copy()
                     for resource in self._routes[r]:

@@ -19,7 +19,7 @@ def cheapest_paths(
 ) -> list[dict[Path, int]] | None:
     """For each demand, how many take each path, so that the curves' sums are least in all.
 
-    The curves must rise from zero, and have room for the demands. None if stopped first.
+    The curves must never fall or be negative, and have room for the demands. None if stopped.
     """
     total = sum(amount for _, amount in demands)
     excess = [0] * graph.size

@@ -45,9 +45,9 @@ class Curve(ABC):
         turns = self.turns
         return [low, *turns[bisect_right(turns, low) : bisect_left(turns, high)], high]
 
-    def is_rising_from_zero(self) -> bool:
-        """Whether the curve is never negative and never falls."""
-        values = [0, *map(self.at, self.corners(1, self.most))]
+    def is_rising(self) -> bool:
+        """Whether the curve never falls."""
+        values = list(map(self.at, self.corners(1, self.most)))
         return values == sorted(values)
 
     def crossings(self, level: int, low: int, high: int) -> Iterator[int]:
@@ -71,6 +71,8 @@ class Polynomial(Curve):
         return value
 
     def sum_to(self, load: int) -> int:
+        if not load:
+            return 0
         total, binomial = 0, 1
         for order, difference in enumerate(self._differences):
             binomial = binomial * (load - order) // (order + 1)

@@ -1,6 +1,5 @@
 """The shortest-path searches that players make again and again as loads change."""
 
-import math
 from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from itertools import accumulate
@@ -80,14 +79,24 @@ class Router:
         self._blind = np.zeros(graph.size, weights.dtype)
         self._distance = self._blind.copy()
         self._ahead, self._aimed_at = self._blind, -1
+        self._tails, self._heads = np.array(graph.tails), np.array(graph.heads)
         self._work = 4 * len(graph.tails)
 
     def aim_at(self, sink: int) -> None:
         """Speed up searches for `sink`. Once a weight falls, they may miss the shortest path."""
-        least = np.tile(self._weights.min(axis=0), (2, 1))
-        beyond = least.sum() + 1 if self._exact else math.inf
-        self._ahead, self._aimed_at = np.empty_like(self._blind), sink
-        self._kernel()(self._backward, least, _NO_EDGES, sink, -1, beyond, self._blind, self._ahead)
+        self._ahead, self._aimed_at = self._distances_to(sink, self._weights.min(axis=0)), sink
+
+    def detours(self, sink: int) -> Array:
+        """For each edge, what staying on it adds to a newcomer's shortest way to `sink`, or 0.
+
+        Nobody gains more by switching than the sum of these over their path: measured against
+        those shortest ways, every edge that they could join adds 0 or more.
+        """
+        ahead = self._distances_to(sink, self._weights[JOIN])
+        extra: Array = self._weights[STAY].copy()
+        extra[: len(self._tails)] += ahead[self._heads] - ahead[self._tails]
+        extra[extra < 0] = 0
+        return extra
 
     def drop_aim(self) -> None:
         self._aimed_at = -1
@@ -105,6 +114,12 @@ class Router:
             self._distance,
         )
         return tuple(self._forward[_FOUND, length - 1 :: -1].tolist()) if length else ()
+
+    def _distances_to(self, sink: int, lengths: Array) -> Array:
+        both, beyond = np.array([lengths, lengths]), lengths.sum() * 2 + 1
+        distances = np.empty_like(self._blind)
+        self._kernel()(self._backward, both, _NO_EDGES, sink, -1, beyond, self._blind, distances)
+        return distances
 
     def _kernel(self) -> Callable[..., int]:
         return _search.interpreted if self._exact else _search.for_work(self._work)

@@ -1,13 +1,15 @@
 """Congestion and routing games."""
 
+from functools import partial
+
 from gamesolve.solvers.command import Command
 
 _GROUP = "Understand a game's structure"
-_FORM = "congestion"
+_command = partial(Command, form="congestion", extras=("plot",))
 
 COMMANDS = (
-    Command("nash", "solvers.congestion.commands:nash", "Find Nash equilibria", form=_FORM),
-    Command("potential", "solvers.congestion.commands:potential", _GROUP, tol=None, form=_FORM),
-    Command("brd", "solvers.congestion.commands:brd", _GROUP, form=_FORM),
-    Command("poa", "solvers.congestion.commands:poa", _GROUP, form=_FORM),
+    _command("nash", "solvers.congestion.commands:nash", "Find Nash equilibria"),
+    _command("potential", "solvers.congestion.commands:potential", _GROUP, tol=None),
+    _command("brd", "solvers.congestion.commands:brd", _GROUP),
+    _command("poa", "solvers.congestion.commands:poa", _GROUP),
 )

@@ -12,6 +12,7 @@ from gamesolve.solvers.congestion.traffic import Traffic
 
 # Aiming costs about as much as this many searches save by it.
 _WORTH_AIMING = 3
+_REFINEMENT = 4
 
 
 class Descent:
@@ -33,20 +34,27 @@ class Descent:
             counts = start[index] if start else {traffic.entry_route(population): population.count}
             for route, count in counts.items():
                 traffic.place(index, route, count)
-        while self._sweep(traffic):
+        # Small moves wait for the large ones, or they would scatter players over many routes.
+        grain = max(population.count for population in self.game.populations)
+        while grain > 1 and not self.run.stopped:
+            grain = max(1, grain // _REFINEMENT)
+            while grain > 1 and self._sweep(traffic, grain):
+                pass
+        while self._sweep(traffic, 1):
             pass
         return traffic.state
 
-    def _sweep(self, traffic: Traffic) -> bool:
-        """Let the users of each route respond. True if another sweep is due."""
+    def _sweep(self, traffic: Traffic, grain: int) -> bool:
+        """Let each route's users respond, in blocks of `grain`. True if another sweep is due."""
         run, earlier = self.run, self.moves
         self.sweeps += 1
         run.progress(f"sweep {self.sweeps:,}, {self.moves:,} moves")
-        for index, route in aimed_routes(traffic, self._by_sink):
+        for index, route in _aimed_routes(traffic, self._by_sink):
             if run.should_stop():
                 return False
             better = traffic.better_route(self.game.populations[index], route)
-            if better and (count := traffic.movers(route, better, traffic.state[index][route])):
+            users = traffic.state[index][route]
+            if better and (count := traffic.movers(route, better, min(grain, users), users)):
                 if self.moves >= self.most_moves:
                     run.stopped = "iteration limit"
                     return False
@@ -75,10 +83,10 @@ def by_sink(game: CongestionGame) -> list[tuple[int, list[int]]]:
     return [(sink, list(alike)) for sink, alike in groupby(order, sinks.__getitem__)]
 
 
-def aimed_routes(
+def _aimed_routes(
     traffic: Traffic, groups: list[tuple[int, list[int]]]
 ) -> Iterator[tuple[int, Route]]:
-    """Each population's routes in use. Searches from them are right as long as nobody moves."""
+    """Sink by sink, the routes in use. Searches from them are right as long as nobody moves."""
     for sink, populations in groups:
         used = [(index, route) for index in populations for route in traffic.state[index]]
         aimed = sink >= 0 and len(used) >= _WORTH_AIMING

@@ -1,7 +1,9 @@
 """Best-response dynamics in a congestion game, one player at a time, in exact numbers."""
 
 import random
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, starmap
 from typing import Any, NamedTuple
 
 from gamesolve.formats.congestion_states import parse_state
@@ -13,10 +15,12 @@ from gamesolve.numerics.rationals import to_fraction
 from gamesolve.numerics.routing.curves import sum_over
 from gamesolve.numerics.whole_numbers import Stopped, poll
 from gamesolve.solvers.congestion.conclusion import conclude, state_fields
-from gamesolve.solvers.congestion.descent import aimed_routes, by_sink
+from gamesolve.solvers.congestion.descent import by_sink
+from gamesolve.solvers.congestion.prospects import Prospects
 from gamesolve.solvers.congestion.traffic import Traffic
 
 _DEFAULT_MOVES = 1_000_000
+_QUICK_DRAWS = 8
 
 
 class _Switch(NamedTuple):
@@ -103,14 +107,22 @@ class _Walk:
         return [(k, route, n) for k, counts in enumerate(state) for route, n in counts.items()]
 
     def _max_gain(self) -> Iterator[_Switch]:
-        groups = by_sink(self.game)
+        prospects = {sink: Prospects(self.traffic, sink, own) for sink, own in by_sink(self.game)}
         while True:
             best = None
-            for index, route in aimed_routes(self.traffic, groups):
-                best = self._switch(index, route, best.gain if best else 0) or best
+            for toward_one_sink in prospects.values():
+                poll(self.run.should_stop)
+                for users, hope in toward_one_sink.best_first():
+                    margin = best.gain if best else 0
+                    if hope <= margin:
+                        break
+                    best = self._switch(*users, margin) or best
             if best is None:
                 return
             yield best
+            changed = prospects[self.game.populations[best.population].sink]
+            for route in (best.before, best.after):
+                changed.update((best.population, route))
 
     def _in_turn(self) -> Iterator[_Switch]:
         """Each round gives every player a turn, by population and route."""
@@ -124,11 +136,22 @@ class _Walk:
                     yield switch
 
     def _random(self) -> Iterator[_Switch]:
-        """In a race of exponential clocks, each player who gains is as likely to be first."""
         draws = random.Random(self.run.seed)
+        sizes = list(accumulate(population.count for population in self.game.populations))
         while True:
-            order = sorted(self._groups(), key=lambda group: draws.expovariate(group[2]))
-            switches = (self._switch(index, route) for index, route, _ in order)
+            switches = starmap(self._switch, self._in_random_order(draws, sizes))
             if (switch := next(filter(None, switches), None)) is None:
                 return
             yield switch
+
+    def _in_random_order(
+        self, draws: random.Random, sizes: list[int]
+    ) -> Iterator[tuple[int, Route]]:
+        """Each player who gains is as likely as any other to be the first such that comes."""
+        for _ in range(_QUICK_DRAWS):
+            index = bisect_right(sizes, draws.randrange(sizes[-1]))
+            counts = self.traffic.state[index]
+            yield index, draws.choices(list(counts), list(counts.values()))[0]
+        # A race of exponential clocks, one for each player, misses nobody.
+        for index, route, _ in sorted(self._groups(), key=lambda g: draws.expovariate(g[2])):
+            yield index, route

@@ -1,4 +1,8 @@
-"""The games in which the least sum of rising curves is a minimum-cost flow."""
+"""The games in which the least sum of rising curves is a minimum-cost flow.
+
+They have one source, or one sink, or one resource in each strategy, or one population whose
+strategies share no resource.
+"""
 
 from collections.abc import Sequence
 
@@ -8,11 +12,19 @@ from gamesolve.numerics.arrays import Stop
 from gamesolve.numerics.routing.convex_flow import cheapest_paths
 from gamesolve.numerics.routing.curves import Curve, Polynomial
 from gamesolve.numerics.routing.graph import Graph
+from gamesolve.numerics.routing.parallel import are_parallel, cheapest_places
 
 
 def least_by_flow(game: CongestionGame, curves: Sequence[Curve], stop: Stop) -> State | None:
-    """None if stopped first, or unless all share a source or a sink, or each takes one resource."""
-    if not all(curve.is_rising_from_zero() for curve in curves):
+    """None if stopped first, or if the game is not one of these."""
+    first = game.populations[0]
+    routes = [route.resources for route in first.strategies]
+    if len(game.populations) == 1 and routes and are_parallel(routes, curves):
+        counts = cheapest_places(routes, curves, first.count, stop)
+        if counts is None:
+            return None
+        return [{route: n for route, n in zip(first.strategies, counts, strict=True) if n}]
+    if not all(curve.is_rising() and curve.at(1) >= 0 for curve in curves):
         return None
     if len(game.routed) == len(game.populations):
         return _through_network(game, curves, stop)

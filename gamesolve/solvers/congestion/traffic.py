@@ -69,8 +69,8 @@ class Traffic:
         best = int(offers.argmin())
         return population.strategies[best] if staying.sum() - offers[best] > margin else None
 
-    def movers(self, before: Route, after: Route, most: int) -> int:
-        """How many to switch at once, so that the potential falls: 0 unless the first gains."""
+    def movers(self, before: Route, after: Route, fewest: int, most: int) -> int:
+        """How many to switch at once, so that the potential falls; 0 unless `fewest` gain."""
         if self.gain(before, after) <= 0:
             return 0
         if most == 1:
@@ -83,11 +83,16 @@ class Traffic:
             saved = sum(curve.at(load - nth + 1) for curve, load in left)
             return saved <= sum(curve.at(load + nth) for curve, load in joined)
 
-        gaining = 1
+        if fewest > 1 and loses(fewest):
+            return 0
+        gaining = fewest
         while 2 * gaining <= most and not loses(2 * gaining):
             gaining *= 2
-        gaining += bisect_left(range(gaining + 1, min(2 * gaining, most + 1)), True, key=loses)
-        if gaining > 2:
+        more = range(gaining + fewest, min(2 * gaining, most + 1), fewest)
+        gaining += fewest * bisect_left(more, True, key=loses)
+        if gaining < most < gaining + fewest and not loses(most):
+            gaining = most
+        if gaining > 1:
             # Where costs are not monotone, some between the first and the last may have lost.
             fall = sum(curve.sum_to(x) - curve.sum_to(x - gaining) for curve, x in left)
             if fall <= sum(curve.sum_to(x + gaining) - curve.sum_to(x) for curve, x in joined):

@@ -35,8 +35,8 @@ def test_a_curve_is_monotone_between_its_corners(curve):
     for first, last in pairwise(curve.corners(1, MOST)):
         values = list(map(curve.at, range(first, last + 1)))
         assert sorted(values) in (values, values[::-1])
-    values = [0, *map(curve.at, LOADS)]
-    assert curve.is_rising_from_zero() == (values == sorted(values))
+    values = list(map(curve.at, LOADS))
+    assert curve.is_rising() == (values == sorted(values))
 
 
 @given(curves, st.integers(-50, 50), ranges)

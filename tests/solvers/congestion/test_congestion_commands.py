@@ -2,6 +2,7 @@ import json
 import math
 import pickle
 from fractions import Fraction
+from itertools import pairwise
 
 import jsonschema
 import pytest
@@ -191,3 +192,30 @@ def test_games_travel_to_other_processes():
     for game in (bundled("commute"), braess_network(count=2).normal_form()):
         copy = pickle.loads(pickle.dumps(game))
         assert gamesolve.solve(copy).to_dict() == gamesolve.solve(game).to_dict()
+
+
+def test_many_parallel_links_are_settled_and_proven():
+    links = {f"l{k}": {"polynomial": [k % 7, 1 + k % 3]} for k in range(40)}
+    game = CongestionGame(links, {"jobs": {"count": 999, "strategies": {n: [n] for n in links}}})
+    report = gamesolve.solve(game, "poa")
+    assert report.anarchy(report.extremes[0]).bound is None
+    assert report.stability(report.extremes[0]).bound is None
+    places = sorted(curve.at(load) for curve in game.curves for load in range(1, 1000))
+    assert gamesolve.solve(game).equilibria[0].details["potential"] == sum(places[:999])
+
+
+@pytest.mark.parametrize("populations", [1, 6])
+def test_every_max_gain_move_is_the_largest_there_is(populations):
+    spec = grid(3, 3, 5), trips(3, 3, 60, populations, 5)
+    reference, run = Reference(*spec), gamesolve.solve(CongestionGame(*spec), "brd")
+    state = dict(zip(spec[1], map(list, reference.state_of(run.start)), strict=True))
+    assert run.steps > 10
+    for move in run.moves:
+        assert move.gain == max(reference.regrets(list(state.values())))
+        before, after = (
+            ("", tuple(map("-".join, pairwise(name.split(" > ")))))
+            for name in (move.before, move.after)
+        )
+        state[move.player].remove(before)
+        state[move.player].append(after)
+    assert not any(reference.regrets(list(state.values())))
