@@ -1,4 +1,17 @@
-from gamesolve.cli import main
+"""The entry point of the `gamesolve` command."""
+
+import gc
+
+
+def launch() -> None:
+    # What imports create lives until the end, so looking for garbage in it only costs time.
+    gc.disable()
+    from gamesolve.cli import main
+
+    gc.freeze()
+    gc.enable()
+    main()
+
 
 if __name__ == "__main__":
-    main()
+    launch()

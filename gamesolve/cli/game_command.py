@@ -27,7 +27,7 @@ from gamesolve.output.rendering import Style
 from gamesolve.solvers.command import Command, Parameter
 from gamesolve.workflows.batch import Answer, Request, games_in, worse
 from gamesolve.workflows.commands import SHARED_PARAMETERS
-from gamesolve.workflows.extra_files import extra_parameters, save_extras
+from gamesolve.workflows.extra_files import extra_parameters, require_picture, save_extras
 from gamesolve.workflows.interrupts import OBSERVER
 
 GameFiles = Annotated[
@@ -68,6 +68,7 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
             reading,
             style_for(format, json, output, several),
             partial(save_extras, inputs=inputs, **paths) if paths else None,
+            require_picture if "plot" in paths else None,
         )
         answers = each(
             command.name, request.answer, games_in(files, reading), jobs if several else 1

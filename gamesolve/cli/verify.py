@@ -35,7 +35,7 @@ def verify(
         ),
     ],
     concept: Annotated[
-        Literal["nash", "ce", "cce", "maximin"] | None,
+        Literal["nash", "ce", "cce", "maximin", "qre"] | None,
         typer.Option("--concept", "--as", help="Default: the result's own, or nash."),
     ] = None,
     tol: SavedTolerance = None,

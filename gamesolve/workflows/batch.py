@@ -33,11 +33,14 @@ class Request:
     reading: Mapping[str, Any]
     style: Style
     save_extras: Callable[[Report], None] | None = None
+    check_extras: Callable[[str, AnyGame], None] | None = None
 
     def answer(self, pending: Pending) -> Answer:
         source, read = pending
         try:
             game = read()
+            if self.check_extras:
+                self.check_extras(self.method, game)
             with stopping_gently():
                 report = solve(game, self.method, observer=OBSERVER, **self.options)
             if self.reading:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from gamesolve.formats.atomic import write_atomically
+from gamesolve.model.game import AnyGame
 from gamesolve.model.options import Option
 from gamesolve.model.reduction import Reduction
 from gamesolve.model.report import Report
@@ -39,6 +40,13 @@ def save_extras(
         from gamesolve.workflows import plots
 
         plots.plot(report, plot, inputs=inputs)
+
+
+def require_picture(method: str, game: AnyGame) -> None:
+    """Refuse a picture that does not apply, before the game is solved."""
+    from gamesolve.workflows.plots import picture_for
+
+    picture_for(method, game)
 
 
 class _PictureFile(Parameter):

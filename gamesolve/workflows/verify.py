@@ -31,9 +31,9 @@ def verify(
     if isinstance(claim, Report):
         claim = claim.to_dict()
     saved = claim if isinstance(claim, dict) else {}
-    if _is_of_normal_form(saved) or concept in ("ce", "cce", "maximin"):
-        game = game.normal_form()
-    judges = _JUDGES[game.form]
+    judges = _JUDGES.get(game.form, {})
+    if not judges or _is_of_normal_form(saved) or concept in ("ce", "cce", "maximin", "qre"):
+        game, judges = game.normal_form(), _JUDGES["normal"]
     concept = concept or saved.get("concept") or next(iter(judges))
     if not isinstance(concept, str) or concept not in judges:
         raise InputError(f"this game has no concept '{concept}'", suggestion(str(concept), judges))

@@ -86,7 +86,8 @@ def test_so_is_the_lack_of_matplotlib():
 def test_a_picture_that_does_not_apply_leaves_the_file_alone(command, game, message):
     Path("wide.csv").write_text(",".join(["1"] * 401))
     Path("a.svg").write_text("old")
-    outcome = cli(command, game, "--plot", "a.svg")
+    with mock.patch("gamesolve.workflows.batch.solve", side_effect=AssertionError):
+        outcome = cli(command, game, "--plot", "a.svg")
     assert (outcome.code, Path("a.svg").read_text()) == (2, "old")
     assert message in outcome.err
 
