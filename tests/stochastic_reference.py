@@ -86,3 +86,10 @@ def assert_equilibrium(payoffs, transitions, result):
     np.testing.assert_allclose(
         entry["payoffs"], values @ result.game.start_chances, rtol=1e-9, atol=1e-9 * spread
     )
+
+
+def big_match(discount, horizon=None, unit=1, offset=0):
+    win, loss = unit + offset, offset
+    payoffs = [[[win, loss], [loss, win]], [[win]], [[loss]]]
+    transitions = [[[[0, 1, 0], [0, 0, 1]], [[1, 0, 0], [1, 0, 0]]], [0, 1, 0], [0, 0, 1]]
+    return StochasticGame(payoffs, transitions, discount, horizon=horizon, start=0)

@@ -26,7 +26,7 @@ from gamesolve.numerics.rationals import Rationals
 
 _DIGITS = 60
 # Sizes count transitions, once for each stage and player.
-_LARGEST_IN_DECIMALS = 1_000_000
+_LARGEST_IN_DECIMALS = 300_000
 _LARGEST_IN_FRACTIONS = 20_000
 _MOST_STATES_IN_FRACTIONS = 100
 _NEGLIGIBLE_GAIN = 1e-12  # of the scale
@@ -61,7 +61,10 @@ def suits_fractions(game: StochasticGame) -> bool:
 
 
 def audit(game: StochasticGame, policy: Array, tol: float, stop: Stop = never) -> MarkovAudit:
-    """Judge a policy, by stage and slot, against the game as given; Fractions exactly."""
+    """Judge a policy, by stage and slot, against the game as given; Fractions exactly.
+
+    After `stop`, a regret may be only an upper bound; with a horizon, `Abandoned` is raised.
+    """
     totals = sums(policy, game.layout.block_starts)
     if not (policy.min() >= 0 and np.abs(totals - 1).max() <= (0 if is_exact(policy) else 1e-12)):
         raise ArithmeticError("a solver proposed probabilities that are no distribution")
@@ -97,7 +100,7 @@ def _gains(
     stop: Stop,
 ) -> list[Gains]:
     if game.horizon:
-        return finite_gains(fine, floors)
+        return finite_gains(fine, floors, stop)
     return discounted_gains(rough, fine, floors, min(_NEGLIGIBLE_GAIN, tol / 100), stop)
 
 
@@ -137,7 +140,9 @@ def _standing(game: StochasticGame, player: int, found: Gains, cut_short: bool) 
     else:
         steps = np.array([[1 / game.arena.leak]])
     values = centre * steps + scale * found.values.astype(np.float64)
-    noise = 16 * EPSILON * (abs(centre) * steps + scale)
+    noise = 16 * EPSILON * (abs(centre) * steps + scale) + scale * min(
+        found.doubt, _NEGLIGIBLE_GAIN
+    )
     values[np.abs(values) < noise] = 0
     payoff = float(values[0] @ game.start_chances)
     regret = scale * max(0.0, float(found.gains.max()))

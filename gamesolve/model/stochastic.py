@@ -11,7 +11,7 @@ import numpy as np
 from gamesolve.model.errors import InputError, NotApplicable
 from gamesolve.model.game import Game, Sense
 from gamesolve.model.limits import MAX_CELLS, MAX_MAGNITUDE
-from gamesolve.numerics.arrays import Exacts, Floats, Ints
+from gamesolve.numerics.arrays import EPSILON, Exacts, Floats, Ints
 from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.layout import Layout
 from gamesolve.numerics.markov.segments import normalised, repeated, sums
@@ -122,7 +122,7 @@ class StochasticGame:
         for row, rescaled, scale in zip(rewards, self.rescaled, self.scales, strict=True):
             np.multiply(rescaled.values, rescaled.unit / scale, out=row)
         chances = tables.chances.floats
-        if np.abs(sums(chances, tables.starts) - 1).max() > 2e-16:
+        if np.abs(sums(chances, tables.starts) - 1).max() > 2 * EPSILON:
             chances = normalised(chances, tables.starts)
         moves = Transitions(tables.starts, tables.targets, chances)
         return Arena(self.layout, moves, rewards, float(self.discount), float(1 - self.discount))
@@ -141,15 +141,16 @@ class StochasticGame:
         rewards, scales = self.arena.rewards, self.scales
         if len(rewards) == 1:
             return "one-player"
-        first = rewards[0] - rewards[0, 0]
-        slack = 1e-12 * (1 + np.abs(rewards[0]) + abs(rewards[0, 0]))
+        typical = int(np.abs(rewards[0]).argmin())
+        first = rewards[0] - rewards[0, typical]
+        slack = 1e-12 * (1 + np.abs(first))
 
         def mirrors(player: int, sign: int) -> bool:
-            theirs = (rewards[player] - rewards[player, 0]) * (scales[player] / scales[0])
+            theirs = (rewards[player] - rewards[player, typical]) * (scales[player] / scales[0])
             return bool((np.abs(first - sign * theirs) <= slack).all())
 
         if len(rewards) == 2 and mirrors(1, -1):
-            total = self.numbers.floats[:, 0].sum()
+            total = self.numbers.floats[:, typical].sum()
             return "zero-sum" if abs(total) <= 1e-12 * scales[0] else "constant-sum"
         return "team" if all(mirrors(p, 1) for p in range(1, len(rewards))) else "general-sum"
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamesolve.numerics.arrays import EPSILON, Array, Floats, Ints, Stop
+from gamesolve.numerics.arrays import EPSILON, Array, Floats, Ints, Stop, never
 from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.chain import Chain
 from gamesolve.numerics.markov.mdp import Mdp
@@ -38,7 +38,7 @@ class Precision(NamedTuple):
         layout = self.arena.layout
         longest_row = int(np.diff(self.arena.transitions.starts).max())
         factors = int(layout.sizes.sum(axis=1).max()) + layout.players
-        return self.roundoff * (self.arena.longest_sum + longest_row + factors + 12)
+        return self.roundoff * (self.arena.longest_sum + longest_row + factors + 16)
 
 
 def discounted_gains(
@@ -60,6 +60,7 @@ def discounted_gains(
         own = policy[arena.layout.choices[player][0]]
         gains = _best_response(process, chain, own, shaped, rough, negligible, stop)
         found.append(gains._replace(values=gains.values + values))
+        del process, sharp  # a large game has no room for two players' at once
     return found
 
 
@@ -139,12 +140,16 @@ def exact_gains(arena: Arena, policy: Array) -> list[Gains]:
     return found
 
 
-def finite_gains(fine: Precision, floors: list[Any]) -> list[Gains]:
+class Abandoned(Exception):
+    """Backward induction was stopped, and knows nothing of the first stage."""
+
+
+def finite_gains(fine: Precision, floors: list[Any], stop: Stop = never) -> list[Gains]:
     """By backward induction, with a running bound on its rounding errors."""
-    return [_finite_gains(fine, player, floor) for player, floor in enumerate(floors)]
+    return [_finite_gains(fine, player, floor, stop) for player, floor in enumerate(floors)]
 
 
-def _finite_gains(fine: Precision, player: int, floor: Any) -> Gains:
+def _finite_gains(fine: Precision, player: int, floor: Any, stop: Stop) -> Gains:
     arena, rate = fine.arena, fine.error_rate()
     slots, starts = arena.layout.choices[player]
     rewards = arena.rewards[player]
@@ -153,6 +158,8 @@ def _finite_gains(fine: Precision, player: int, floor: Any) -> Gains:
     ahead = np.full((3, arena.layout.states), 0 * fine.roundoff)
     level, doubt, stages = 0 * fine.roundoff, 0.0, []
     for policy in fine.policy[::-1]:
+        if stop():
+            raise Abandoned
         ahead[2] += rate * (np.abs(ahead[0]) + np.abs(ahead[1]))
         by_cell = immediate + arena.discount * arena.transitions.expected(ahead)
         kept, worth, errors = arena.opposition(policy, player).average(by_cell)

@@ -14,6 +14,7 @@ from gamesolve.numerics.markov.transitions import Transitions
 
 # Later rounds look further ahead, or news would travel down a corridor one state a round.
 _PLAIN_ROUNDS = 6
+_MOST_SETBACKS = 3
 
 
 class Plan(NamedTuple):
@@ -38,22 +39,23 @@ class Mdp:
 
     def plans(self, rewards: Array, negligible: float = 0, stop: Stop = never) -> Iterator[Plan]:
         """Ever better plans, until no choice adds more than `negligible` or rounding error."""
-        choices, seen = first_best(rewards, self.starts), set()
+        choices, previous, setbacks = first_best(rewards, self.starts), None, 0
         for round_ in count():
             chain = Chain(self.transitions.rows(choices), self.discount, stop)
             values = chain.values(rewards[choices])
             worth = self.backup(rewards, values)
             best = first_best(worth, self.starts)
             gains = worth[best] - worth[choices]
-            noise = 0 if is_exact(values) else 4 * EPSILON * np.abs(values)
+            error = np.abs(worth[choices] - values).max()
+            noise = 0 if is_exact(values) else 4 * EPSILON * np.abs(values) + 2 * error
             better = np.asarray(gains > noise + negligible, dtype=bool)
-            # Only rounding errors can bring a plan back.
-            is_final = not better.any() or hash(choices.tobytes()) in seen
+            # Only rounding errors can make a plan no better than the last.
+            setbacks += previous is not None and (values - previous).sum() <= 0
+            is_final = not better.any() or setbacks == _MOST_SETBACKS
             yield Plan(choices, values, gains.max(), is_final)
             if is_final or stop():
                 return
-            seen.add(hash(choices.tobytes()))
-            choices = np.where(better, best, choices)
+            choices, previous = np.where(better, best, choices), values
             if round_ > _PLAIN_ROUNDS:
                 choices = self._looking_ahead(rewards, worth, choices, round_ - _PLAIN_ROUNDS, stop)
 

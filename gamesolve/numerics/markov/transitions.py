@@ -44,5 +44,6 @@ class Mixture:
 
     def of(self, transitions: Transitions) -> Transitions:
         part = transitions.rows(self.rows)
-        chances = part.chances * repeated(self.weights, part.starts)
+        chances = part.chances
+        chances *= repeated(self.weights, part.starts)
         return Transitions(part.starts[self.starts], part.targets, chances)

@@ -28,9 +28,9 @@ _FAILURES = {
     "potential": "The best policy for the potential is no equilibrium of this game.",
     "value-iteration": "Value iteration did not settle on an equilibrium.",
 }
-_MOST_EXACT_STATES = 1_000
+_MOST_EXACT_STATES = 300
 # With more players, stage games are slow to solve, and up to this size a path is quicker.
-_MOST_STATES_FOR_PATH_FIRST = 30
+_MOST_STATES_FOR_PATH_FIRST = 600
 
 
 def find_equilibrium(
@@ -55,7 +55,7 @@ def find_equilibrium(
         if tried == method and method in _FAILURES:
             notes.append(f"{_FAILURES[method]} The homotopy took over.")
     verdict = search.best
-    if verdict and wants_exact and verdict.shortfall < 1e-6 and not run.should_stop():
+    if verdict and wants_exact and not run.should_stop() and (verdict.passed or not run.stopped):
         recovered = recover_fractions(game, verdict.policy.astype(np.float64), run)
         verdict = recovered or verdict
         if exact and not recovered:

@@ -17,6 +17,7 @@ _EXPECTED_SWEEPS = 10
 _HASTY = Care(drift=0.1, turn=0.45, accuracy=1e-2)
 _FIRST_POLISH = 30.0  # the precision at which Newton's method is first tried
 _POLISH_EVERY = 2.0  # and the factor between tries
+_NEAR = 1e-7  # a residual worth verifying
 _LAST_PRECISION = 1e9
 _FIRST_BUDGET = 500  # steps on one path, before another is tried
 _BUDGET_PER_STATE = 100
@@ -47,13 +48,13 @@ def value_iteration(search: Search) -> None:
             break
         if not changed and (key := supports.tobytes()) not in tried:
             tried.add(key)
-            if _finish(search, stages.policy):
+            if polish(search, stages.policy):
                 return
         latest = arena.values(stages.policy, run.should_stop)
         latest -= np.median(latest, axis=1, keepdims=True)
         # Half steps calm the swings in which each state undoes another's change.
         values = latest if sweep < _EXPECTED_SWEEPS else (values + latest) / 2
-    if not _finish(search, stages.policy):
+    if not polish(search, stages.policy):
         search.offer(stages.policy)
 
 
@@ -83,15 +84,15 @@ def _follow(search: Search, logit: MarkovLogit, path: int, budget: int) -> None:
         if point[-1] >= due:
             due = _POLISH_EVERY * point[-1]
             search.run.step("path", path=path, steps=search.iterations, precision=float(point[-1]))
-            if _finish(search, logit.policy(point)):
+            if polish(search, logit.policy(point)):
                 return
-    if not _finish(search, logit.policy(point)):
+    if not polish(search, logit.policy(point)):
         search.offer(logit.policy(point))
 
 
-def _finish(search: Search, policy: Floats) -> bool:
+def polish(search: Search, policy: Floats) -> bool:
     """Whether Newton's method reaches an equilibrium from here."""
     if search.run.should_stop():
         return False
     polished, residual = equilibrium_near(search.game.arena, policy, search.run.should_stop)
-    return residual <= max(1e-9, search.run.tol) and search.offer(polished)
+    return residual <= max(_NEAR, search.run.tol) and search.offer(polished)

@@ -6,6 +6,7 @@ import numpy as np
 
 from gamesolve.model.errors import NotApplicable
 from gamesolve.model.history import Checkpoint
+from gamesolve.model.limits import MAX_CELLS
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.model.stochastic import StochasticGame
@@ -46,6 +47,8 @@ def settings_for(
     explore_decay: float | None,
     restart: float,
 ) -> Settings:
+    if game.stages * game.layout.cells * len(game.players) > MAX_CELLS:
+        raise NotApplicable(f"the tables of Q would have over {MAX_CELLS:,} entries", "Use nash")
     is_team = game.kind in ("team", "one-player")
     fitting: Algorithm = "minimax-q" if game.is_constant_sum else "team-q" if is_team else "nash-q"
     algorithm = algorithm or fitting

@@ -8,7 +8,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from gamesolve.model.mixture import Mixture
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.model.stochastic import StochasticGame, Tables
+from gamesolve.model.stochastic_result import MarkovEquilibrium
 from gamesolve.numerics.arrays import Bools, Floats, Ints
 from gamesolve.numerics.markov.gains import Precision, finite_gains
 from gamesolve.numerics.markov.layout import Layout
@@ -28,6 +28,7 @@ from gamesolve.solvers.learning.training import follow
 from gamesolve.solvers.stochastic.automatic import find_equilibrium
 from gamesolve.solvers.stochastic.conclusion import conclude
 from gamesolve.solvers.stochastic.learning import Learners, settings_for
+from gamesolve.solvers.stochastic.search import wrap_up
 
 _USUAL_ROUNDS = {"exact": 1_000, "q-learning": 50}
 _STEPS_PER_SLOT = 2_000
@@ -95,7 +96,7 @@ class _PolicyArena:
         return self.pure(player, (choices - process.starts[:-1])[None])
 
     def exploitability(self, mixtures: Mixtures[Policy]) -> Gap:
-        verdict = audit(self.game, self.joint(mixtures), self.run.tol, self.run.is_overdue)
+        verdict = audit(self.game, self.joint(mixtures), self.run.tol, wrap_up(self.game, self.run))
         return Gap(
             tuple(self.game.sign * float(standing.payoff) + 0.0 for standing in verdict.standings),
             tuple(float(standing.regret) for standing in verdict.standings),
@@ -172,10 +173,11 @@ def _restricted_equilibrium(game: StochasticGame, allowed: Bools, run: Run) -> F
     )
     part = StochasticGame(kept, discount=game.discount, horizon=game.horizon)
     quiet = Run(_RESTRICTED_TOLERANCE, run.seed, run.deadline, observer=run.observer)
-    found: Any = find_equilibrium(part, quiet, None, False, None).equilibria
+    found = find_equilibrium(part, quiet, None, False, None).equilibria
     if run.should_stop():
         return None
     policy = np.zeros((game.stages, layout.slots))
+    assert isinstance(found[0], MarkovEquilibrium)
     policy[:, allowed] = found[0].policy
     return policy
 
@@ -214,7 +216,7 @@ def grow_populations(
     return conclude(
         game,
         run,
-        audit(game, arena.joint(training.best.answer.mixtures), run.tol, run.is_overdue),
+        audit(game, arena.joint(training.best.answer.mixtures), run.tol, wrap_up(game, run)),
         unfinished=training.cut_short,
         keep_exact=False,
         history=training.history(at_start),

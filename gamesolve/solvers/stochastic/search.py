@@ -7,7 +7,12 @@ import numpy as np
 from gamesolve.analysis.stochastic_regret import MarkovAudit, audit
 from gamesolve.model.run import Run
 from gamesolve.model.stochastic import StochasticGame
-from gamesolve.numerics.arrays import Floats
+from gamesolve.numerics.arrays import Floats, Stop, never
+
+
+def wrap_up(game: StochasticGame, run: Run) -> Stop:
+    """When the verifier is to settle for a bound. With a horizon it has none before it ends."""
+    return never if game.horizon else run.is_overdue
 
 
 @dataclass
@@ -29,7 +34,9 @@ class Search:
 
     def judge(self, policy: Floats) -> MarkovAudit:
         """Verify a policy, and keep it if it is the best so far."""
-        verdict = audit(self.game, np.atleast_2d(policy), self.run.tol, self.run.is_overdue)
+        verdict = audit(
+            self.game, np.atleast_2d(policy), self.run.tol, wrap_up(self.game, self.run)
+        )
         if self.best is None or verdict.passed or verdict.shortfall < self.best.shortfall:
             self.best = verdict
         return verdict

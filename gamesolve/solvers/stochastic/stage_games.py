@@ -1,7 +1,5 @@
 """An equilibrium of every state's stage game, again and again as the values change."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gamesolve.model.game import Game
@@ -85,13 +83,7 @@ def stage_strategies(tensors: Floats, run: Run, zero_sum: bool) -> Floats:
 
 
 def solve_stage(game: Game, run: Run, exact: bool | None) -> Result:
-    quiet = replace(
-        run,
-        tol=_FINEST_TOLERANCE,
-        trace=False,
-        stopped=None,
-        observer=replace(run.observer, on_progress=None),
-    )
+    quiet = Run(_FINEST_TOLERANCE, run.seed, run.deadline, observer=run.observer)
     if len(game.shape) != 2:
         from gamesolve.solvers.nash.many_players import find_one
 

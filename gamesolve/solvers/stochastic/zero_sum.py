@@ -9,11 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gamesolve.numerics.arrays import EPSILON, Floats
+from gamesolve.numerics.markov.chain import Chain
+from gamesolve.solvers.stochastic.general_sum import polish
 from gamesolve.solvers.stochastic.search import Search
 from gamesolve.solvers.stochastic.stage_games import StageGames
 
-# Newton steps that may fail to halve the least residual, before safe steps take over.
-_PATIENCE = 4
+# Newton steps that may fail to halve the least residual, before safe steps join in.
+_PATIENCE = 16
+_SAFE_STEP_EVERY = 4
 _EXPECTED_NEWTON_STEPS = 6
 # A residual this small beside the values, which no longer falls, is rounding error.
 _NOISE = 1e-11
@@ -47,6 +50,14 @@ class _Operator:
         )
         return _Iterate(values, residual - np.median(residual), self.stages.policy.copy(), span)
 
+    def hoffman_karp(self, held: _Iterate, least_span: float) -> _Iterate:
+        """Go to the values of the first player's policy against the best response to it."""
+        arena = self.arena
+        process, _ = arena.facing(held.policy, 1)
+        rewards = arena.opposition(held.policy, 1).average(arena.rewards[0])
+        reply = process.solve(-rewards, least_span * arena.leak / 100, self.search.run.should_stop)
+        return self.apply(-reply.values, "Hoffman-Karp")
+
     def is_settled(self, best: _Iterate, is_stuck: bool) -> bool:
         size = 1 + float(np.abs(best.values).max())
         return (
@@ -64,28 +75,34 @@ def shapley(search: Search) -> None:
     while not operator.is_settled(best, is_stuck=here is not best):
         here = operator.apply(here.values + here.residual, "value iteration")
         best = here if here.span < best.span else best
-    search.offer(best.policy)
+    _offer(search, best.policy)
 
 
 def newton(search: Search) -> None:
     """Evaluate both players' policies (Pollatschek and Avi-Itzhak 1969), which is fast but may
-    cycle. While it stalls, evaluate one against its best response (Hoffman and Karp 1966), which
-    converges from anywhere.
+    cycle. So a step that does harm makes the next look less far ahead. While even that stalls,
+    steps are added of Hoffman and Karp's sequence (1966), which converges from anywhere.
     """
     operator = _Operator(search)
-    arena, stop = operator.arena, search.run.should_stop
+    arena = operator.arena
     operator.stages.expect(_EXPECTED_NEWTON_STEPS)
     best = here = operator.apply(np.zeros(arena.layout.states), "start")
-    goal, idle = best.span / 2, 0
-    while not operator.is_settled(best, is_stuck=idle > 0):
-        if idle < _PATIENCE:
-            chain = arena.chain(arena.play(here.policy), stop)
-            here = operator.apply(here.values + chain.values(here.residual), "Newton")
+    goal, idle, leak, safe = best.span / 2, 0, arena.leak, None
+    while not operator.is_settled(best, is_stuck=idle > 1):
+        if idle >= _PATIENCE and idle % _SAFE_STEP_EVERY == 0:
+            safe = operator.hoffman_karp(safe or best, best.span)
+            here = safe if safe.span < best.span else here
         else:
-            held = best if idle == _PATIENCE else here
-            process, _ = arena.facing(held.policy, 1)
-            rewards = arena.opposition(held.policy, 1).average(arena.rewards[0])
-            here = operator.apply(-process.solve(-rewards, 0, stop).values, "Hoffman-Karp")
+            moves = arena.play(here.policy).of(arena.transitions)
+            change = Chain(moves, 1 - leak, search.run.should_stop).values(here.residual)
+            before, here = here, operator.apply(here.values + change, "Newton")
+            leak = max(arena.leak, leak / 2) if here.span < before.span else min(1.0, 4 * leak)
         best = here if here.span < best.span else best
-        goal, idle = (here.span / 2, 0) if here.span <= goal else (goal, idle + 1)
-    search.offer(best.policy)
+        goal, idle, safe = (best.span / 2, 0, None) if best.span <= goal else (goal, idle + 1, safe)
+    _offer(search, best.policy)
+
+
+def _offer(search: Search, policy: Floats) -> None:
+    """Pivoting leaves a tiny probability with few right digits, which a patient player exploits."""
+    if not search.offer(policy) and not search.should_stop():
+        polish(search, policy)
