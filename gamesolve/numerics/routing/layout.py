@@ -31,7 +31,7 @@ def layout(graph: Graph, left: int, right: int) -> Floats:
 
 
 def _relaxed(places: Array, hops: Floats) -> Array:
-    """Places are complex numbers. Stress majorisation, after a nudge that parts nodes with the same neighbours."""
+    """Stress majorisation in the complex plane, after a nudge that parts twin nodes."""
     places += 0.05 * np.exp(2.4j * np.arange(len(places)))
     weights = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)

@@ -14,6 +14,8 @@ from gamesolve.numerics.routing.graph import Graph, Path
 # The rows of a packed graph, and of the weights.
 _STARTS, _EDGES, _HEADS, _TAILS, _ARRIVED_BY, _FOUND = range(6)
 STAY, JOIN = range(2)
+# Aiming costs about as much as this many searches save by it.
+WORTH_AIMING = 3
 _NO_EDGES: Ints = np.zeros(0, np.int64)
 
 

@@ -8,10 +8,9 @@ from gamesolve.model.congestion import CongestionGame, State
 from gamesolve.model.congestion_spec import Route
 from gamesolve.model.run import Run
 from gamesolve.numerics.routing.curves import Curve, sum_over
+from gamesolve.numerics.routing.router import WORTH_AIMING
 from gamesolve.solvers.congestion.traffic import Traffic
 
-# Aiming costs about as much as this many searches save by it.
-_WORTH_AIMING = 3
 _REFINEMENT = 4
 
 
@@ -89,7 +88,7 @@ def _aimed_routes(
     """Sink by sink, the routes in use. Searches from them are right as long as nobody moves."""
     for sink, populations in groups:
         used = [(index, route) for index in populations for route in traffic.state[index]]
-        aimed = sink >= 0 and len(used) >= _WORTH_AIMING
+        aimed = sink >= 0 and len(used) >= WORTH_AIMING
         if aimed:
             traffic.router.aim_at(sink)
         yield from used

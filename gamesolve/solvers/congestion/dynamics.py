@@ -4,7 +4,7 @@ import random
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, starmap
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamesolve.formats.congestion_states import parse_state
 from gamesolve.model.congestion import CongestionGame, State
@@ -16,18 +16,11 @@ from gamesolve.numerics.routing.curves import sum_over
 from gamesolve.numerics.whole_numbers import Stopped, poll
 from gamesolve.solvers.congestion.conclusion import conclude, state_fields
 from gamesolve.solvers.congestion.descent import by_sink
-from gamesolve.solvers.congestion.prospects import Prospects
+from gamesolve.solvers.congestion.prospects import Prospects, Switch
 from gamesolve.solvers.congestion.traffic import Traffic
 
 _DEFAULT_MOVES = 1_000_000
 _QUICK_DRAWS = 8
-
-
-class _Switch(NamedTuple):
-    population: int
-    before: Route
-    after: Route
-    gain: int
 
 
 def play(
@@ -93,30 +86,26 @@ class _Walk:
                 self.moves.append(Move(*names, game.amount(gain), game.amount(potential)))
         return True
 
-    def _switch(self, index: int, route: Route, margin: int = 0) -> _Switch | None:
+    def _switch(self, index: int, route: Route, margin: int = 0) -> Switch | None:
         """A best response that gains more than `margin`, and than epsilon times the cost."""
         poll(self.run.should_stop)
         top, bottom = self._epsilon
         if top:
             margin = max(margin, top * abs(self.traffic.cost(route)) // bottom)
         better = self.traffic.better_route(self.game.populations[index], route, margin)
-        return _Switch(index, route, better, self.traffic.gain(route, better)) if better else None
+        return Switch(index, route, better, self.traffic.gain(route, better)) if better else None
 
     def _groups(self) -> list[tuple[int, Route, int]]:
         state = self.traffic.state
         return [(k, route, n) for k, counts in enumerate(state) for route, n in counts.items()]
 
-    def _max_gain(self) -> Iterator[_Switch]:
+    def _max_gain(self) -> Iterator[Switch]:
         prospects = {sink: Prospects(self.traffic, sink, own) for sink, own in by_sink(self.game)}
         while True:
             best = None
             for toward_one_sink in prospects.values():
                 poll(self.run.should_stop)
-                for users, hope in toward_one_sink.best_first():
-                    margin = best.gain if best else 0
-                    if hope <= margin:
-                        break
-                    best = self._switch(*users, margin) or best
+                best = toward_one_sink.largest_gain(best.gain if best else 0, self._switch) or best
             if best is None:
                 return
             yield best
@@ -124,7 +113,7 @@ class _Walk:
             for route in (best.before, best.after):
                 changed.update((best.population, route))
 
-    def _in_turn(self) -> Iterator[_Switch]:
+    def _in_turn(self) -> Iterator[Switch]:
         """Each round gives every player a turn, by population and route."""
         earlier = -1
         while earlier < self.steps:
@@ -135,7 +124,7 @@ class _Walk:
                         break  # nothing has changed for the rest of them
                     yield switch
 
-    def _random(self) -> Iterator[_Switch]:
+    def _random(self) -> Iterator[Switch]:
         draws = random.Random(self.run.seed)
         sizes = list(accumulate(population.count for population in self.game.populations))
         while True:

@@ -1,14 +1,27 @@
 """Which routes in use may hold the largest gain, so that max-gain dynamics search only those."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from gamesolve.model.congestion_spec import Route
+from gamesolve.numerics.arrays import Array
+from gamesolve.numerics.routing.router import WORTH_AIMING
 from gamesolve.solvers.congestion.traffic import Traffic
 
 Users = tuple[int, Route]  # a population and a route that it takes
+
+
+class Switch(NamedTuple):
+    population: int
+    before: Route
+    after: Route
+    gain: int
+
+
+Responder = Callable[[int, Route, int], Switch | None]
 
 
 class Prospects:
@@ -42,13 +55,33 @@ class Prospects:
             self._users.append(users)
             self._row[users] = row
 
-    def best_first(self) -> Iterator[tuple[Users, float]]:
-        """Each with a gain that its users cannot pass. Paths that offer none are left out."""
+    def largest_gain(self, margin: int, respond: Responder) -> Switch | None:
+        """The best of the switches that `respond` finds, if it gains more than `margin`."""
+        best, router = None, self._traffic.router
+        for searches, (users, hope) in enumerate(self._best_first()):
+            if hope <= margin:
+                break
+            if searches == WORTH_AIMING and self._sink >= 0:
+                router.aim_at(self._sink)
+            if switch := respond(*users, margin):
+                best, margin = switch, switch.gain
+        router.drop_aim()
+        return best
+
+    def _best_first(self) -> Iterator[tuple[Users, float]]:
+        """Each with a gain that its users cannot pass."""
         if self._sink < 0:
-            yield from ((users, math.inf) for users in self._users)
-            return
+            return ((users, math.inf) for users in self._users)
         detours = self._traffic.router.detours(self._sink)
         hopes = detours.take(self._edges[: len(self._users)]).sum(axis=1)
-        while (hope := hopes.item(row := int(hopes.argmax()))) > 0:
-            yield self._users[row], hope
-            hopes[row] = 0
+        return ((self._users[row], hopes.item(row)) for row in _largest_first(hopes))
+
+
+def _largest_first(values: Array) -> Iterator[int]:
+    """The first few usually suffice, so they come without sorting."""
+    left = values.copy()
+    for _ in range(min(WORTH_AIMING, len(left))):
+        yield (row := int(left.argmax()))
+        left[row] = -1
+    rest = np.flatnonzero(left > 0)
+    yield from rest[np.argsort(-left[rest], kind="stable")].tolist()

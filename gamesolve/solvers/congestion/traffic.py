@@ -37,8 +37,7 @@ class Traffic:
         # Marginal costs may be negative where costs are not, which shortest paths cannot take.
         self._floor = 0 if game.routed else -math.inf
         self._menus = {p.name: _menu(p, len(curves)) for p in game.populations if p.strategies}
-        if game.routed:
-            self.router = Router(game.graph, self._weights)
+        self.router = Router(game.graph, self._weights)
         for resource in range(len(curves)):
             self._change_load(resource, 0)
 
