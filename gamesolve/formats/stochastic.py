@@ -166,7 +166,7 @@ def _read_distributions(
     names, texts = zip(*(pair for row in rows for pair in row), strict=True)
 
     def entry(index: int) -> Node:
-        cell = cells[owners(starts)[index]]
+        cell = cells[int(owners(starts)[index])]
         return cell.items()[names[index]] if cell.is_mapping else cell
 
     targets = np.array([positions.get(name, -1) for name in names])

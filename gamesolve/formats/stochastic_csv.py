@@ -141,7 +141,7 @@ def _read_cells(
 
 def _read_moves(
     columns: Columns, states: list[str], cells: Ints
-) -> tuple[Ints | slice, Ints, Ints]:
+) -> tuple[Ints | slice, Ints, Array]:
     """The rows in the order of their cells, where each cell starts, and the next states."""
     column, positions = columns.header.roles["next"], {name: k for k, name in enumerate(states)}
     names, codes = _names(columns, column, "a next state")
@@ -150,7 +150,7 @@ def _read_moves(
             fix = f"Give it rows of its own. {suggestion(name, states)}"
             place = columns.place(int((codes == code).argmax()), column)
             raise InputError(f"{quoted(name)} is no state", fix, place)
-    targets = np.array([positions[name] for name in names])[codes]
+    targets = np.array([positions[name] for name in names], dtype=np.int32)[codes]
     keys = cells * len(states) + targets
     if (keys[1:] > keys[:-1]).all():
         return slice(None), starts_of_runs(cells), targets

@@ -1,7 +1,7 @@
 """A stochastic game: states, each with a game of its own and chances of moving on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Literal, TypeAlias
@@ -11,7 +11,7 @@ import numpy as np
 from gamesolve.model.errors import InputError, NotApplicable
 from gamesolve.model.game import Game, Sense
 from gamesolve.model.limits import MAX_CELLS, MAX_MAGNITUDE
-from gamesolve.numerics.arrays import EPSILON, Exacts, Floats, Ints
+from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Ints
 from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.layout import Layout
 from gamesolve.numerics.markov.segments import normalised, repeated, sums
@@ -38,7 +38,7 @@ class Tables:
     layout: Layout
     payoffs: Rationals
     starts: Ints
-    targets: Ints
+    targets: Array  # the longest of the arrays, so a game keeps it in 32 bits
     chances: Rationals
 
 
@@ -73,8 +73,8 @@ class StochasticGame:
             raise InputError(f"unknown sense '{sense}'", "Use 'payoff' or 'cost'")
         if not isinstance(payoffs, Tables):
             payoffs = arrays.tables(payoffs, transitions, players)
-        self.tables: Tables = payoffs
-        self.layout = self.tables.layout
+        self.tables: Tables = replace(payoffs, targets=payoffs.targets.astype(np.int32, copy=False))
+        self.layout: Layout = self.tables.layout
         self.name, self.sense = name, sense
         self.horizon = checked_horizon(horizon, self.layout.slots)
         self.discount = checked_discount(discount, self.horizon)

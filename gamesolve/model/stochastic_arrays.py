@@ -79,7 +79,7 @@ def _sparse_transitions(matrix: Any, layout: Layout) -> tuple[Ints, Ints, Ration
     rows = matrix.tocsr(copy=True)
     rows.sum_duplicates()
     rows.eliminate_zeros()
-    return rows.indptr.astype(np.int64), rows.indices.astype(np.int64), _numbers(rows.data)
+    return rows.indptr.astype(np.int64), rows.indices, _numbers(rows.data)
 
 
 def _dense_transitions(entry: Any, layout: Layout, state: int) -> tuple[Ints, Ints, Rationals]:
@@ -169,7 +169,7 @@ def start_chances(start: Any, states: Sequence[str]) -> Rationals | None:
     if start is None:
         return None
     if isinstance(start, int | np.integer) and 0 <= start < len(states):
-        start = states[start]
+        start = states[int(start)]
     if isinstance(start, str):
         start = {start: 1}
     if isinstance(start, Mapping):

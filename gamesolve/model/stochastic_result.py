@@ -27,7 +27,7 @@ class MarkovEquilibrium(Equilibrium):
         return self.game.layout.strategies(self.policy[stage], self.game.states.index(state))
 
     def to_dict(self, game: AnyGame) -> dict[str, Any]:
-        document = super().to_dict(game) | {"regret_bound": self.regret_bound}
+        document: dict[str, Any] = super().to_dict(game) | {"regret_bound": self.regret_bound}
         if self.exact_policy is not None and self.exact_values is not None:
             document["exact"] |= self._by_state(self.exact_policy, self.exact_values)
         return document | self._by_state(self.policy, self.values)

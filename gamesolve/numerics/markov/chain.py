@@ -73,7 +73,7 @@ class Chain:
         matrix, diagonal = self._sparse
         right = rewards / diagonal
         # From zero, rewards in only a few states make the method break down.
-        values = 1e-3 * np.cos(np.arange(self._states))
+        values: Floats = 1e-3 * np.cos(np.arange(self._states))
         is_deterministic = matrix.nnz <= 2 * self._states
         for _ in range(0 if is_deterministic else 2 + self._states // _STATES_PER_ROUND):
             with np.errstate(all="ignore"):

@@ -24,7 +24,8 @@ class _Lottery:
         first, last = self._starts[segments], self._starts[segments + 1]
         low, high = self._totals[first], self._totals[last]
         points = low + (high - low) * random.random(len(segments))
-        return np.clip(np.searchsorted(self._totals, points, "right") - 1, first, last - 1)
+        drawn = np.searchsorted(self._totals, points, "right") - 1
+        return np.asarray(np.clip(drawn, first, last - 1))
 
 
 def expected_steps(arena: Arena, horizon: int | None) -> float:

@@ -79,7 +79,7 @@ class System:
         layout, width, slots = self.layout, self._width, self.layout.slots
         blocks, right = self._blocks(local, equations)
         # dx = -response @ (change in what each slot earns through the values, dt, 1)
-        response = np.linalg.solve(blocks, right)
+        response = np.asarray(np.linalg.solve(blocks, right), dtype=np.float64)
         direct, through_policy = self._bellman_rows(local, equations, normal[:slots])
         effects = -through_policy @ response
         effects[:, :-1, :width] += direct

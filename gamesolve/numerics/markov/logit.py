@@ -41,7 +41,7 @@ class MarkovLogit:
         return normalised(np.exp(logs - repeated(maxima(logs, starts), starts)), starts)
 
     def _weights(self, point: Floats) -> Floats:
-        weights = 1 / (1 + np.abs(point))
+        weights: Floats = 1 / (1 + np.abs(point))
         # The policy determines the values, so they need little watching.
         weights[len(self.bias) : -1] *= 0.1 * self.system.arena.leak
         weights[-1] = 1 / (abs(point[-1]) + self._first_effect)

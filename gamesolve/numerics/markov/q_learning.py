@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Bools, Floats, Ints
+from gamesolve.numerics.arrays import Array, Bools, Floats, Ints
 from gamesolve.numerics.kernel import Kernel
 from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.stages import minimax_stage, nash_stage, play_cell
@@ -19,7 +19,7 @@ class World(NamedTuple):
     cell_starts: Ints
     slot_starts: Ints
     move_starts: Ints
-    targets: Ints
+    targets: Array
     chances: Floats
     rewards: Floats
     discount: float
@@ -100,7 +100,7 @@ def learn(world: World, rule: Rule, memory: Memory, draws: Floats) -> int:
         stage, state = cursor[STAGE], cursor[STATE]
         cell = _act(world, rule, memory, stage, state, draw, slots)
         first, last = world.move_starts[cell], world.move_starts[cell + 1]
-        following = world.targets[_sample(world.chances, first, last, draw[players])]
+        following = int(world.targets[_sample(world.chances, first, last, draw[players])])
         later = stage + 1 if world.has_horizon else stage
         _update(world, rule, memory, stage, cell, slots, later, following)
         cursor[STAGE], cursor[STATE] = later, following if later < stages else -1

@@ -13,14 +13,14 @@ class Transitions:
     """Row k leads to `targets[starts[k] : starts[k + 1]]`, among which a state may recur."""
 
     starts: Ints
-    targets: Ints
+    targets: Array
     chances: Array
 
     def expected(self, values: Array) -> Array:
         """For each row, the mean of the next state's value. States are the last axis."""
         if values.ndim > 1:
             return np.array([self.expected(row) for row in values])
-        terms = values[self.targets]
+        terms: Array = values[self.targets]
         if is_exact(terms):
             return sums(terms * self.chances, self.starts)
         terms *= self.chances

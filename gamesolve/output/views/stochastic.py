@@ -4,6 +4,7 @@ import numpy as np
 
 from gamesolve.model.result import Result
 from gamesolve.model.stochastic_result import MarkovEquilibrium
+from gamesolve.numerics.arrays import Array
 from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
 from gamesolve.output.claims import claim
@@ -42,7 +43,9 @@ def _shown(equilibrium: MarkovEquilibrium) -> list[tuple[int, int]]:
 def _by_state(equilibrium: MarkovEquilibrium, shown: list[tuple[int, int]]) -> Table:
     game = equilibrium.game
     policy = equilibrium.policy if equilibrium.exact_policy is None else equilibrium.exact_policy
-    values = equilibrium.values if equilibrium.exact_values is None else equilibrium.exact_values
+    values: Array = (
+        equilibrium.values if equilibrium.exact_values is None else equilibrium.exact_values
+    )
     rows: list[list[Cell]] = []
     for stage, state in shown:
         for player, strategy in enumerate(game.layout.strategies(policy[stage], state)):

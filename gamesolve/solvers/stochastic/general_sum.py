@@ -48,13 +48,13 @@ def value_iteration(search: Search) -> None:
             break
         if not changed and (key := supports.tobytes()) not in tried:
             tried.add(key)
-            if polish(search, stages.policy):
+            if _polish(search, stages.policy):
                 return
         latest = arena.values(stages.policy, run.should_stop)
         latest -= np.median(latest, axis=1, keepdims=True)
         # Half steps calm the swings in which each state undoes another's change.
         values = latest if sweep < _EXPECTED_SWEEPS else (values + latest) / 2
-    if not polish(search, stages.policy):
+    if not _polish(search, stages.policy):
         search.offer(stages.policy)
 
 
@@ -84,13 +84,13 @@ def _follow(search: Search, logit: MarkovLogit, path: int, budget: int) -> None:
         if point[-1] >= due:
             due = _POLISH_EVERY * point[-1]
             search.run.step("path", path=path, steps=search.iterations, precision=float(point[-1]))
-            if polish(search, logit.policy(point)):
+            if _polish(search, logit.policy(point)):
                 return
-    if not polish(search, logit.policy(point)):
+    if not _polish(search, logit.policy(point)):
         search.offer(logit.policy(point))
 
 
-def polish(search: Search, policy: Floats) -> bool:
+def _polish(search: Search, policy: Floats) -> bool:
     """Whether Newton's method reaches an equilibrium from here."""
     if search.run.should_stop():
         return False

@@ -72,8 +72,8 @@ class _PolicyArena:
         game = self.game
         policy = np.zeros((game.stages, game.layout.slots))
         for (slots, _), mixture in zip(game.layout.choices, mixtures, strict=True):
-            parts = mixture.as_dict().items()
-            policy[:, slots] = sum(part.chances(game.stages) * weight for part, weight in parts)
+            for part, weight in zip(mixture.actions, mixture.weights, strict=True):
+                policy[:, slots] += weight * part.chances(game.stages)
         return normalised(policy, game.layout.block_starts)
 
     def split(self, policy: Floats) -> Mixtures[Policy]:
@@ -82,7 +82,7 @@ class _PolicyArena:
     def payoffs(self, actions: Sequence[Sequence[Policy]]) -> Floats:
         profiles = ([Mixture.pure(policy) for policy in each] for each in product(*actions))
         table = np.array([self.exploitability(profile).payoffs for profile in profiles])
-        return self.game.sign * table.T.reshape(-1, *map(len, actions))
+        return np.asarray(self.game.sign * table.T.reshape(-1, *map(len, actions)))
 
     def best_response(self, player: int, mixtures: Mixtures[Policy]) -> Policy:
         game, policy = self.game, self.joint(mixtures)

@@ -10,7 +10,6 @@ import numpy as np
 
 from gamesolve.numerics.arrays import EPSILON, Floats
 from gamesolve.numerics.markov.chain import Chain
-from gamesolve.solvers.stochastic.general_sum import polish
 from gamesolve.solvers.stochastic.search import Search
 from gamesolve.solvers.stochastic.stage_games import StageGames
 
@@ -58,6 +57,16 @@ class _Operator:
         reply = process.solve(-rewards, least_span * arena.leak / 100, self.search.run.should_stop)
         return self.apply(-reply.values, "Hoffman-Karp")
 
+    def offer(self, policy: Floats) -> None:
+        """Near a discount of 1, the verifier's values have more right digits than floats can
+        find, so a policy that it refuses gets a step from those.
+        """
+        search = self.search
+        verdict = search.judge(policy)
+        if not verdict.passed and not search.should_stop():
+            values = verdict.standings[0].values[0].astype(np.float64) / search.game.scales[0]
+            search.offer(self.apply(values, "refinement").policy)
+
     def is_settled(self, best: _Iterate, is_stuck: bool) -> bool:
         size = 1 + float(np.abs(best.values).max())
         return (
@@ -75,7 +84,7 @@ def shapley(search: Search) -> None:
     while not operator.is_settled(best, is_stuck=here is not best):
         here = operator.apply(here.values + here.residual, "value iteration")
         best = here if here.span < best.span else best
-    _offer(search, best.policy)
+    operator.offer(best.policy)
 
 
 def newton(search: Search) -> None:
@@ -99,10 +108,4 @@ def newton(search: Search) -> None:
             leak = max(arena.leak, leak / 2) if here.span < before.span else min(1.0, 4 * leak)
         best = here if here.span < best.span else best
         goal, idle, safe = (best.span / 2, 0, None) if best.span <= goal else (goal, idle + 1, safe)
-    _offer(search, best.policy)
-
-
-def _offer(search: Search, policy: Floats) -> None:
-    """Pivoting leaves a tiny probability with few right digits, which a patient player exploits."""
-    if not search.offer(policy) and not search.should_stop():
-        polish(search, policy)
+    operator.offer(best.policy)

@@ -26,7 +26,8 @@ def random_game(family, sizes, seed):
 def game_from(arrays):
     from gamesolve.model.stochastic import StochasticGame
 
-    return StochasticGame(*arrays, DISCOUNT)
+    players = ["first", "second"][: arrays[0].shape[1]]
+    return StochasticGame(*arrays, DISCOUNT, players=players)
 
 
 def ours(arrays, **options):
@@ -82,7 +83,7 @@ def ours_learning(algorithm, arrays):
 
 
 def open_spiel_learning(arrays):
-    """Two agents, as OpenSpiel's examples have them, whose tables start out filled as after play."""
+    """Two agents, whose tables start out filled, as they are after some play."""
     from open_spiel.python.algorithms.tabular_multiagent_qlearner import (
         MultiagentQLearner,
         TwoPlayerNashSolver,

@@ -28,7 +28,7 @@ def test_sparse_chains_match_dense_ones(successors, monkeypatch):
     arena = gamesolve.generate("stochastic", 60, 1, successors=successors, discount=0.999).arena
     dense = arena.values(arena.layout.uniform())
     monkeypatch.setattr(chain, "_MOST_DENSE_STATES", 0)
-    assert arena.values(arena.layout.uniform()) == pytest.approx(dense, rel=1e-9)
+    assert arena.values(arena.layout.uniform()) == pytest.approx(dense, abs=1e-9)
 
 
 @pytest.mark.parametrize("is_sparse", [False, True])

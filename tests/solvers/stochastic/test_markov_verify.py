@@ -44,10 +44,10 @@ def test_gains_of_any_policy_match_the_reference(seed, players, horizon):
 
 @pytest.mark.parametrize("discount", [0.9, 0.9999])
 def test_the_bound_covers_the_exact_regret_of_a_float_answer(discount):
-    game = game_of(*random_arrays(2, 4, 2), discount)
+    game = gamesolve.generate("stochastic-zero-sum", 4, 3, 3, discount=discount)
     found = gamesolve.solve(game, exact=False).equilibria[0]
     exact = audit(game, exactly(game, found.policy), 1e-9)
-    assert 0 < exact.regret <= found.regret_bound <= 1e-9
+    assert 0 < exact.regret <= found.regret_bound <= 1e-9 * game.scales[0]
 
 
 def test_a_tiny_gain_in_every_step_adds_up():
