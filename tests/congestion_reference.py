@@ -62,6 +62,8 @@ def network_games(draw, most=2):
         f"p{k}": {"count": count, **dict(zip(("source", "sink"), draw(pairs), strict=True))}
         for k, count in enumerate(counts)
     }
+    if len(counts) > 1 and draw(st.sampled_from((False, False, False, True))):
+        populations["p1"] = {"count": counts[1], "strategies": {"a": ["e0", "e2"], "b": ["e4"]}}
     return resources, populations
 
 

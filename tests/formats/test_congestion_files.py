@@ -1,10 +1,15 @@
+import json
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import gamesolve
+from gamesolve.formats.congestion_writing import write_congestion
 from gamesolve.model.congestion import CongestionGame
+from tests.congestion_reference import small_games
 from tests.support import GAMES
 
 BRAESS, COMMUTE = ((GAMES / f"{name}.yaml").read_text() for name in ("braess", "commute"))
@@ -97,3 +102,15 @@ def test_python_numbers_are_exact():
 def test_the_constructor_refuses_bad_parts(resources, populations, message):
     with pytest.raises(gamesolve.InputError, match=message):
         CongestionGame(resources, populations)
+
+
+@given(spec=small_games(), format=st.sampled_from(("yaml", "json", "jsonl")))
+def test_a_written_game_reads_back_exactly(tmp_path, spec, format):
+    game, path = CongestionGame(*spec, name="no: £1"), tmp_path / f"game.{format}"
+    path.write_text(write_congestion(game, format, json.dumps))
+    [copy] = gamesolve.load_all(path)
+    assert (copy.name, copy.resources, copy.populations) == (
+        game.name,
+        game.resources,
+        game.populations,
+    )

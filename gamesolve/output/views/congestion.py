@@ -9,6 +9,7 @@ from gamesolve.model.result import Equilibrium, Result
 from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
 from gamesolve.output.claims import claim
+from gamesolve.output.csv_text import Rows
 
 _MOST_ROUTES = 40
 
@@ -22,6 +23,19 @@ def describe(result: Result) -> list[Block]:
         return [_routes(equilibria), Paragraph(claim(result))]
     sentences = f"{_costs(game, equilibria[0])} {claim(result)}"
     return [_routes(equilibria), _loads(game, equilibria[0]), Paragraph(sentences)]
+
+
+def csv_rows(result: Result) -> Rows:
+    """A row per route in use, however many there are."""
+    header = ["game", "status", "equilibrium", "population", "route", "count", "cost", "exact"]
+    rows: Rows = [[*header, "regret"]]
+    for index, equilibrium in enumerate(result.equilibria, 1):
+        populations = equilibrium.details["routes"].items()
+        for (name, routes), regret in zip(populations, equilibrium.regrets, strict=True):
+            lead = [result.game.name, result.status, index, name]
+            fields = ("name", "count", "cost", "exact_cost")
+            rows += [[*lead, *(route[field] for field in fields), regret] for route in routes]
+    return rows
 
 
 def _routes(equilibria: Sequence[Equilibrium]) -> Table:

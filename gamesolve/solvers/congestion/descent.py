@@ -33,6 +33,9 @@ class Descent:
             counts = start[index] if start else {traffic.entry_route(population): population.count}
             for route, count in counts.items():
                 traffic.place(index, route, count)
+                if start is None and self.run.tracing:
+                    name = self.game.route_name(route)
+                    self.run.step("entry", population=population.name, players=count, take=name)
         # Small moves wait for the large ones, or they would scatter players over many routes.
         grain = max(population.count for population in self.game.populations)
         while grain > 1 and not self.run.stopped:

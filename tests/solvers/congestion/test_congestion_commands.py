@@ -10,6 +10,8 @@ import pytest
 import gamesolve
 from gamesolve.model.congestion import CongestionGame
 from gamesolve.model.run import Observer
+from gamesolve.output.rendering import Style, render
+from gamesolve.output.views.congestion import csv_rows
 from tests.congestion_games import grid, trips
 from tests.congestion_reference import Reference
 from tests.shell import cli
@@ -219,3 +221,10 @@ def test_every_max_gain_move_is_the_largest_there_is(populations):
         state[move.player].remove(before)
         state[move.player].append(after)
     assert not any(reference.regrets(list(state.values())))
+
+
+def test_a_table_is_cut_short_and_rows_for_csv_are_not():
+    result = gamesolve.solve(city(populations=60, players=60))
+    assert "20 more; --json lists all" in render(result, Style(width=200))
+    header, *rows = csv_rows(result)
+    assert sum(row[header.index("count")] for row in rows) == 60
