@@ -61,7 +61,7 @@ def _compile(function: Any) -> Any:
         dispatcher = numba.njit(linked, error_model="numpy")
 
     def first_call(*arguments: Any) -> Any:
-        if dispatcher.signatures:
+        if dispatcher.overloads:
             return dispatcher(*arguments)
         with numba.core.event.install_listener("numba:compile", _compile_notice()):
             return dispatcher(*arguments)
