@@ -120,7 +120,8 @@ class Labels:
         new = [cell for cell in dict.fromkeys(cells) if cell not in self._as_typed]
         for cell, name in zip(new, map(unguarded, trimmed(new)), strict=True):
             self._as_typed[cell] = self.codes.setdefault(name, len(self.codes))
-        self.parts.append(np.fromiter(map(self._as_typed.get, cells), np.int32, len(cells)))
+        smallest = np.min_scalar_type(-len(self.codes) - 1)
+        self.parts.append(np.fromiter(map(self._as_typed.get, cells), smallest, len(cells)))
 
     def take(self) -> Array:
         parts, self.parts = self.parts, []

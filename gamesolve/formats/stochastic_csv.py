@@ -32,6 +32,7 @@ def read_stochastic_csv(data: bytes, settings: Settings) -> StochasticGame:
     start = _read_start(columns, sources, len(states))
     layout, actions, cells = _read_cells(columns, states, sources)
     order, starts, targets = _read_moves(columns, states, cells)
+    del sources, cells  # each has an entry for every row
     chances = _read_chances(columns, order, starts)
     payoffs = [_per_cell(columns.take_numbers(k)[order], chances, starts) for k in header.payoffs]
     if len(payoffs) < len(header.players):
@@ -106,18 +107,10 @@ def _read_cells(
     """A state's actions are in the order of their first rows. Returns each row's cell too."""
     cells, sizes, by_player = np.zeros(len(sources), dtype=np.int64), [], []
     for column in columns.header.actions:
-        names, codes = _names(columns, column, "an action")
-        keys = sources.astype(np.int64) * len(names) + codes
-        heads = starts_of_runs(keys)[:-1]
-        distinct, first_heads = np.unique(keys[heads], return_index=True)
-        owners, used = np.divmod(distinct, len(names))
-        order, size = np.lexsort((first_heads, owners)), np.bincount(owners)
-        starts, ranks = starts_of(size), np.empty_like(order)
-        ranks[order] = np.arange(len(order)) - starts[owners]
+        labels, size, ranks = _read_actions(*_names(columns, column, "an action"), sources)
         cells *= size[sources]
-        cells += ranks[np.searchsorted(distinct, keys)]
-        listed, edges = [names[code] for code in used[order].tolist()], starts.tolist()
-        by_player.append([tuple(listed[edges[k] : edges[k + 1]]) for k in range(len(states))])
+        cells += ranks
+        by_player.append(labels)
         sizes.append(size)
     actions, shapes = list(zip(*by_player, strict=True)), np.column_stack(sizes)
     lacking = shapes.prod(axis=1, dtype=np.float64) > np.bincount(sources)
@@ -137,6 +130,23 @@ def _read_cells(
         "Add it, or correct a misspelt action",
         columns.place(int((sources == state).argmax())),
     )
+
+
+def _read_actions(
+    names: list[str], codes: Array, sources: Array
+) -> tuple[list[tuple[str, ...]], Array, Array]:
+    """One player's actions and their number, by state; and each row's action among its state's."""
+    is_new = (codes[1:] != codes[:-1]) | (sources[1:] != sources[:-1])
+    runs = np.flatnonzero(np.concatenate(([True], is_new, [True])))
+    keys = sources[runs[:-1]].astype(np.int64) * len(names) + codes[runs[:-1]]
+    distinct, first_runs = np.unique(keys, return_index=True)
+    owners, used = np.divmod(distinct, len(names))
+    order, size = np.lexsort((first_runs, owners)), np.bincount(owners)
+    starts, ranks = starts_of(size), np.empty(len(order), dtype=codes.dtype)
+    ranks[order] = np.arange(len(order)) - starts[owners]
+    listed, edges = [names[code] for code in used[order].tolist()], starts.tolist()
+    labels = [tuple(listed[edges[k] : edges[k + 1]]) for k in range(len(size))]
+    return labels, size.astype(codes.dtype), repeated(ranks[np.searchsorted(distinct, keys)], runs)
 
 
 def _read_moves(

@@ -146,6 +146,8 @@ def player_names(players: Sequence[str] | None, count: int) -> tuple[str, ...]:
 def action_names(actions: Any, layout: Layout, states: Sequence[str]) -> list[Actions]:
     """States with the same names share one tuple."""
     fix = "Give a list of names for each player, or such lists for each state"
+    if actions is None and (layout.sizes == layout.sizes[0]).all():
+        return [tuple(map(_counting, layout.sizes[0].tolist()))] * len(states)
     try:
         if actions is None or isinstance(actions[0][0], str):
             actions = [actions] * len(states)

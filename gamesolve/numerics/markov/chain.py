@@ -14,7 +14,7 @@ from gamesolve.numerics.rationals import as_fractions, over_common_denominator
 
 # Up to here, dense solves take less time than importing SciPy.
 _MOST_DENSE_STATES = 500
-_ACCURACY = 1e-12
+_FINEST, _ROUGHEST = 1e-12, 1e-2  # residuals, as fractions of the rewards
 _STEPS_PER_ROUND = 100
 # Elimination fills in on well-connected chains, so the larger the chain, the later it is tried.
 _STATES_PER_ROUND = 1_000
@@ -27,17 +27,20 @@ class Chain:
         self.transitions, self.discount, self._stop = transitions, discount, stop
         self._states = len(transitions.starts) - 1
 
-    def values(self, rewards: Array) -> Array:
-        """States are the last axis. After `stop`, the values of a large chain may be far off."""
+    def values(self, rewards: Array, enough: float = 0) -> Array:
+        """States are the last axis. A large chain settles for a residual of about `enough`, and
+        after `stop` its values may be far off.
+        """
         if rewards.ndim > 1:
-            return np.array([self.values(row) for row in rewards])
+            return np.array([self.values(row, enough) for row in rewards])
         if is_exact(self.transitions.chances):
             return self._exact_values(rewards)
         if not (size := np.abs(rewards).max()):
             return np.zeros(self._states)
         if self._states <= _MOST_DENSE_STATES:
             return np.linalg.solve(self._dense, rewards)
-        return np.asarray(size * self._sparse_values(rewards / size))
+        accuracy = min(_ROUGHEST, max(_FINEST, enough / size / np.sqrt(self._states)))
+        return np.asarray(size * self._sparse_values(rewards / size, accuracy))
 
     @cached_property
     def _dense(self) -> Array:
@@ -66,23 +69,24 @@ class Chain:
         matrix.data /= diagonal.repeat(np.diff(matrix.indptr))
         return matrix, diagonal
 
-    def _sparse_values(self, rewards: Floats) -> Floats:
+    def _sparse_values(self, rewards: Floats, accuracy: float) -> Floats:
         """BiCGSTAB (van der Vorst 1992), which is quick where the chain mixes; otherwise LU."""
-        from scipy.sparse.linalg import bicgstab, spsolve
+        from scipy.sparse.linalg import LinearOperator, bicgstab, spsolve
 
         matrix, diagonal = self._sparse
         right = rewards / diagonal
+        product = LinearOperator(matrix.shape, matrix.__matmul__, dtype=np.float64)
         # From zero, rewards in only a few states make the method break down.
         values: Floats = 1e-3 * np.cos(np.arange(self._states))
         is_deterministic = matrix.nnz <= 2 * self._states
         for _ in range(0 if is_deterministic else 2 + self._states // _STATES_PER_ROUND):
             with np.errstate(all="ignore"):
-                found, _ = bicgstab(matrix, right, values, rtol=_ACCURACY, maxiter=_STEPS_PER_ROUND)
+                found, _ = bicgstab(product, right, values, rtol=accuracy, maxiter=_STEPS_PER_ROUND)
             if not np.isfinite(found).all():
                 break
             values = found
             error = np.linalg.norm(matrix @ values - right)
-            floor = 10 * np.linalg.norm(right) + np.linalg.norm(values) / 100
-            if error <= _ACCURACY * floor or self._stop():
+            allowed = 10 * accuracy * np.linalg.norm(right) + 1e-14 * np.linalg.norm(values)
+            if error <= allowed or self._stop():
                 return values
         return np.asarray(spsolve(matrix.tocsc(), right))

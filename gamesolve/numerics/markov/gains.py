@@ -113,7 +113,7 @@ def _best_response(
     worth = process.backup(shaped.advantages, plan.values)
     excess = worth - repeated(plan.values, process.starts)
     excess += shaped.errors + 4 * EPSILON * np.abs(shaped.advantages)
-    earned = chain.values(shaped.drift)
+    earned = chain.values(shaped.drift, negligible * leak / 10)
     missed = shaped.drift + chain.discount * chain.transitions.expected(earned) - earned
     rounding = 4 * rate * (np.abs(plan.values).max() + np.abs(earned).max())
     doubt = (max(0.0, excess.max()) + np.abs(missed).max() + shaped.drift_error + rounding) / leak

@@ -42,7 +42,7 @@ class Mdp:
         choices, previous, setbacks = first_best(rewards, self.starts), None, 0
         for round_ in count():
             chain = Chain(self.transitions.rows(choices), self.discount, stop)
-            values = chain.values(rewards[choices])
+            values = chain.values(rewards[choices], negligible / 10)
             worth = self.backup(rewards, values)
             best = first_best(worth, self.starts)
             gains = worth[best] - worth[choices]

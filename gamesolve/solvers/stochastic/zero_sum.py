@@ -103,7 +103,8 @@ def newton(search: Search) -> None:
             here = safe if safe.span < best.span else here
         else:
             moves = arena.play(here.policy).of(arena.transitions)
-            change = Chain(moves, 1 - leak, search.run.should_stop).values(here.residual)
+            enough = max(operator.aim / 10, here.span * min(1.0, here.span) * leak)
+            change = Chain(moves, 1 - leak, search.run.should_stop).values(here.residual, enough)
             before, here = here, operator.apply(here.values + change, "Newton")
             leak = max(arena.leak, leak / 2) if here.span < before.span else min(1.0, 4 * leak)
         best = here if here.span < best.span else best
