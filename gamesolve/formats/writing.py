@@ -21,6 +21,7 @@ from gamesolve.model.game import AnyGame, Game
 _PLAIN_YAML = re.compile(r"[^\W\d_](?:[\w '.-]*\w)?")
 _YAML_WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_KEEP_WHOLE = "Keep it as YAML or JSON"
 
 
 def save(
@@ -64,6 +65,10 @@ def dumps(game: AnyGame, format: str = "yaml") -> str:
         from gamesolve.formats.stochastic_writing import write_stochastic
 
         return write_stochastic(game, format, _yaml_text, csv_cell)
+    if game.form == "congestion" and format in ("yaml", "json", "jsonl"):
+        from gamesolve.formats.congestion_writing import write_congestion
+
+        return write_congestion(game, format, _yaml_text)
     game = normal_form(game)
     if format == "nfg":
         _notice_costs(game, format)
@@ -73,10 +78,13 @@ def dumps(game: AnyGame, format: str = "yaml") -> str:
 
 
 def normal_form(game: AnyGame) -> Game:
-    if not isinstance(game, Game):
-        problem = f"a {game.form} game has no payoff table to write"
-        raise NotApplicable(problem, "Keep it as YAML or JSON")
-    return game
+    """A small congestion game is expanded, with a player for each member of a population."""
+    if game.form not in ("normal", "congestion"):
+        raise NotApplicable(f"a {game.form} game has no payoff table to write", _KEEP_WHOLE)
+    try:
+        return game.normal_form()
+    except NotApplicable as error:
+        raise NotApplicable(error.problem, _KEEP_WHOLE) from None
 
 
 def _notice(message: str) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 from typing import Any, Literal
 
 from gamesolve.model.errors import NotApplicable
@@ -52,7 +53,7 @@ def as_text(blocks: list[Block], style: Style) -> str:
 def describe(report: Report) -> list[Block]:
     blocks: list[Block] = [Heading(f"{report.game.name}: {report.game.headline()}")]
     blocks += describe_steps(report.trace or ())
-    blocks += _view(report)
+    blocks += _view(report).describe(report)
     if report.notes:
         blocks.append(Paragraph(" ".join(report.notes)))
     if "seconds" in report.stats:
@@ -60,15 +61,18 @@ def describe(report: Report) -> list[Block]:
     return blocks
 
 
-def _view(report: Report) -> list[Block]:
-    blocks: list[Block] = import_module(f"gamesolve.output.views.{report.view}").describe(report)
-    return blocks
+def _view(report: Report) -> ModuleType:
+    return import_module(f"gamesolve.output.views.{report.view}")
 
 
 def _rows(report: Report) -> Rows:
+    """A view may offer `csv_rows`. Otherwise these are the equilibria, or its first table."""
+    view = _view(report)
+    if hasattr(view, "csv_rows"):
+        return list(view.csv_rows(report))
     if isinstance(report, Result) and isinstance(report.game, Game):
         return equilibrium_rows(report, report.game)
-    for block in _view(report):
+    for block in view.describe(report):
         if isinstance(block, Table):
             return [block.header, *([joined(cell) for cell in row] for row in block.rows)]
     raise NotApplicable(f"this answer of {report.method} has no table", "Use --format json")

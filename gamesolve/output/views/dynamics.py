@@ -1,6 +1,7 @@
 """The moves of best-response dynamics, and where they ended."""
 
 from importlib import import_module
+from itertools import islice
 
 from gamesolve.model.dynamics import Dynamics
 from gamesolve.output import text
@@ -18,13 +19,17 @@ def describe(report: Dynamics) -> list[Block]:
 def _moves(report: Dynamics) -> Table:
     header = ["Step", "Player", "From", "To", "Gain"]
     header += ["Potential"] * (report.first_potential is not None)
+    indices = ends(len(report.moves))
+    shown = [report.moves[index] for index in indices if index is not None]
+    gains = iter(text.numbers(move.gain for move in shown))
+    levels = iter(text.numbers(move.potential for move in shown if move.potential is not None))
     rows: list[list[Cell]] = []
-    for index in ends(len(report.moves)):
+    for index in indices:
         if index is None:
             rows.append(gap_row(header))
             continue
         move = report.moves[index]
-        numbers = [text.number(n) for n in (move.gain, move.potential) if n is not None]
+        numbers = [next(gains), *islice(levels, 1)]
         rows.append([f"{index + 1:,}", move.player, move.before, move.after, *numbers])
     if report.steps > len(report.moves):
         rows.append(gap_row(header))
@@ -53,7 +58,7 @@ def _ending(report: Dynamics) -> str:
 def _remarks(report: Dynamics) -> list[str]:
     remarks = []
     if report.steps and report.first_potential is not None and report.last_potential is not None:
-        first, last = text.number(report.first_potential), text.number(report.last_potential)
+        first, last = text.numbers([report.first_potential, report.last_potential])
         remarks.append(f"The potential went from {first} to {last}.")
     if None in ends(len(report.moves)):
         which = "every move" if report.steps == len(report.moves) else f"{len(report.moves):,}"
