@@ -8,6 +8,16 @@ import numpy as np
 
 KINDS = ("plain", "tied", "huge", "tiny", "uneven", "penalty", "tied penalty", "cloned")
 
+# Nau, Gomez Canovas and Hansen (2004): its only equilibrium is irrational.
+IRRATIONAL = np.moveaxis(
+    [
+        [[[3, 0, 2], [1, 0, 0]], [[0, 2, 0], [0, 1, 0]]],
+        [[[0, 1, 0], [0, 3, 0]], [[1, 0, 0], [2, 0, 3]]],
+    ],
+    -1,
+    0,
+)
+
 
 def random_payoffs(kind, random, players, most_cells=600):
     shape = random.integers(2, 6, players)

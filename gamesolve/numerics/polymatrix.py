@@ -8,13 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Floats, Ints
+from gamesolve.numerics.arrays import Array, Floats, Ints
 
 
 class Polymatrix:
     """A payoff tensor per player, laid out to be linearised at many profiles."""
 
-    def __init__(self, tensors: Sequence[Floats]) -> None:
+    def __init__(self, tensors: Sequence[Array]) -> None:
         self.tensors = tensors
         self.shape: tuple[int, ...] = tensors[0].shape
         bounds = np.cumsum([0, *self.shape])
@@ -37,9 +37,9 @@ class Polymatrix:
     def linearise(self, profile: Floats) -> tuple[Floats, Floats]:
         """The actions' values, and the matrix of d value[a] / d profile[b].
 
-        A player's own block is zero. The strategies need not be distributions.
+        A player's own block is zero. The strategies need not be distributions, nor floats.
         """
-        values, jacobian = np.empty(self.size), np.zeros(self.size * self.size)
+        values, jacobian = np.empty_like(profile), np.zeros(self.size**2, profile.dtype)
         for batch in self._batches:
             batch.fill(profile, values, jacobian)
         return values, jacobian.reshape(self.size, self.size)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Floats, Stop
+from gamesolve.numerics.arrays import Array, Floats, Stop
 from gamesolve.numerics.homotopy.follower import Care, Curve
 from gamesolve.numerics.homotopy.newton import dense_corrector, nearest_root
 from gamesolve.numerics.polymatrix import Polymatrix
@@ -80,25 +80,30 @@ class Logit:
         return residual / sizes, jacobian / sizes[:, None]
 
     def _equations(self, logs: Floats, precisions: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-        """Each action is compared with its player's likeliest, whose row makes the sum 1."""
-        game = self.game
-        profile = np.exp(logs)
-        values, derivatives = game.linearise(profile)
-        leaders = game.leaders(logs)
-        leader, actions = leaders[game.owners], np.arange(game.size)
-        values -= values[leader]
-        derivatives -= derivatives[leader]
-        derivatives *= profile
-        odds = logs - self.bias
-        residual = odds - odds[leader] - precisions * values
-        residual[leaders] = np.add.reduceat(profile, game.starts) - 1
-        jacobian = np.empty((game.size, game.size + 1))
-        np.multiply(derivatives, -precisions[:, None], out=jacobian[:, :-1])
-        jacobian[:, -1] = -slopes * values
-        jacobian[actions, actions] = 1
-        jacobian[actions, leader] = -1
-        jacobian[leader, actions] = profile
-        return residual, jacobian
+        return logit_equations(self.game, self.bias, logs, precisions, slopes)
 
     def _at_likeliest(self, logs: Floats) -> Floats:
         return np.maximum.reduceat(logs, self.game.starts)[self.game.owners]
+
+
+def logit_equations(
+    game: Polymatrix, bias: Array, logs: Array, precisions: Array, slopes: Array
+) -> tuple[Array, Array]:
+    """Each action is compared with its player's likeliest, whose row makes the sum 1."""
+    profile = np.exp(logs)
+    values, derivatives = game.linearise(profile)
+    leaders = game.leaders(logs)
+    leader, actions = leaders[game.owners], np.arange(game.size)
+    values -= values[leader]
+    derivatives -= derivatives[leader]
+    derivatives *= profile
+    odds = logs - bias
+    residual = odds - odds[leader] - precisions * values
+    residual[leaders] = np.add.reduceat(profile, game.starts) - 1
+    jacobian = np.empty((game.size, game.size + 1), logs.dtype)
+    np.multiply(derivatives, -precisions[:, None], out=jacobian[:, :-1])
+    jacobian[:, -1] = -slopes * values
+    jacobian[actions, actions] = 1
+    jacobian[actions, leader] = -1
+    jacobian[leader, actions] = profile
+    return residual, jacobian

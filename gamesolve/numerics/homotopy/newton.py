@@ -13,6 +13,8 @@ Equations: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]
 _NEGLIGIBLE_SINGULAR_VALUE = 1e-11
 _SETTLED = 1e-15
 _PATIENCE = 3
+_FEWEST_TO_SPLIT = 150
+_NEGLIGIBLE_EFFECT = 1e-7
 
 
 class Correction(NamedTuple):
@@ -40,10 +42,30 @@ def dense_corrector(equations: Equations) -> Corrector:
         right = np.zeros((len(point), 2))
         right[:-1, 0] = -residual
         right[-1, 1] = 1
-        step, tangent = np.linalg.solve(matrix, right).T
-        return Correction(step, tangent, lambda: float(np.linalg.slogdet(matrix)[0]))
+        return (_solved if len(point) < _FEWEST_TO_SPLIT else _solved_in_part)(matrix, right)
 
     return correct
+
+
+def _solved(matrix: Floats, right: Floats) -> Correction:
+    step, tangent = np.linalg.solve(matrix, right).T
+    return Correction(step, tangent, lambda: float(np.linalg.slogdet(matrix)[0]))
+
+
+def _solved_in_part(matrix: Floats, right: Floats) -> Correction:
+    """Unknowns that matter in their own equation alone, as unplayed actions do, stay out of LU."""
+    diagonal = matrix.diagonal()
+    is_idle = np.abs(matrix[:-1]).sum(axis=0) < (1 + _NEGLIGIBLE_EFFECT) * diagonal
+    is_idle[-1] = False
+    idle, busy = np.flatnonzero(is_idle), np.flatnonzero(~is_idle)
+    system = np.column_stack([matrix.take(busy, axis=1), right])
+    core, rest = system[busy], system[idle] / diagonal[idle, None]
+    core[-1] -= matrix[-1, idle] @ rest
+    part = _solved(core[:, :-2], core[:, -2:])
+    solution = np.empty_like(right)
+    solution[busy] = np.column_stack([part.step, part.tangent])
+    solution[idle] = rest[:, -2:] - rest[:, :-2] @ solution[busy]
+    return Correction(solution[:, 0], solution[:, 1], part.orientation)
 
 
 def nearest_root(equations: Equations, point: Floats, rounds: int, stop: Stop = never) -> Floats:

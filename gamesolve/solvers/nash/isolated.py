@@ -24,6 +24,7 @@ from gamesolve.numerics.multilinear.supports import Payoffs
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.fractions import recover_fractions
 from gamesolve.solvers.nash.isolated_log import Log
+from gamesolve.solvers.nash.refining import refined, with_fractions
 
 MOST_PAYOFFS = 300_000
 MOST_ACTIONS = 2_000
@@ -33,6 +34,7 @@ _QUICK_WORK = 3_300_000
 _QUICK_PAYOFFS = 5_000
 _QUICK_SUPPORTS = 8_000
 _QUICK_DIMENSION = 10
+_SAME_ROOT = 1e-10
 
 
 def find_all(
@@ -62,8 +64,8 @@ def find_all_if_quick(game: Game, run: Run, *, exact: bool | None = None) -> Res
 
 def _listed(log: Log, exact: bool | None) -> Result:
     # Points are verified as they are found, so that a limit leaves no backlog to wait for.
-    points = _points(log, exact)
-    result = conclude(log.game, log.run, "nash", points, keep_exact=exact is not False)
+    result = conclude(log.game, log.run, "nash", _points(log, exact), keep_exact=exact is not False)
+    result = with_fractions(result, log.game, log.run, log.shown)
     if not log.finished:
         result = replace(result, status="partial", stopped=log.run.stopped)
     return replace(
@@ -80,9 +82,8 @@ def _points(log: Log, exact: bool | None) -> Iterator[Profile]:
         for finding in _findings(log, exact):
             log.record(finding)
             for point in finding.points:
-                if is_exact_point(point):
-                    yield point
-                elif shown := _presentable(log, finding, point):
+                if shown := _presentable(log, finding, point):
+                    log.shown.append(shown)
                     yield shown
                 else:
                     log.imprecise.append(finding.support)
@@ -92,12 +93,19 @@ def _points(log: Log, exact: bool | None) -> Iterator[Profile]:
 
 
 def _presentable(log: Log, finding: Finding, point: Profile) -> Profile | None:
-    """A point in floats, or fractions for it; None if floats cannot meet the tolerance there."""
+    """A point in floats, or fractions for it; None if neither meets the tolerance."""
+    if is_exact_point(point):
+        return point
     # A proven root is never swapped for a fraction nearby, which might be another equilibrium.
     is_proven = finding.resolved or finding.continuum
     if not is_proven and (fractions := recover_fractions(log.game, point)):
         return fractions
-    return point if audit(log.game, point, "nash", log.run.tol).passed else None
+    if audit(log.game, point, "nash", log.run.tol).passed:
+        return point
+    if precise := refined(log.game, log.run, point, repairs=0):
+        moved = np.abs(np.concatenate(precise) - np.concatenate(point)).max()
+        return precise if moved <= _SAME_ROOT else None
+    return None
 
 
 def _findings(log: Log, exact: bool | None) -> Iterator[Finding]:

@@ -4,12 +4,14 @@ import math
 from typing import Any
 
 from gamesolve.model.game import Game
+from gamesolve.model.points import Profile
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Ints
 from gamesolve.numerics.enumeration.meter import Meter
-from gamesolve.numerics.multilinear.settling import Finding, Strategies
+from gamesolve.numerics.multilinear.settling import Finding
 from gamesolve.numerics.multilinear.supports import Support
+from gamesolve.solvers.nash.refining import key
 
 _MOST_NUMBERS_IN_A_NOTE = 6
 
@@ -20,7 +22,7 @@ class Log:
     ) -> None:
         self.game, self.run = game, run
         self.meter = Meter(self._should_stop, budget, max_iterations or math.inf)
-        self.found = 0
+        self.shown: list[Profile] = []
         self.finished = False
         self.continua: list[Finding] = []
         self.unresolved: list[Support] = []
@@ -38,7 +40,6 @@ class Log:
     def record(self, finding: Finding) -> None:
         self.meter.count_node()
         self.meter.spend(20 + len(finding.points) * (2_000 + 10 * sum(self.game.shape)))
-        self.found += len(finding.points)
         if finding.continuum:
             self.continua.append(finding)
         if not finding.resolved:
@@ -91,8 +92,8 @@ class Log:
 
     def _samples(self, result: Result) -> list[int | None]:
         """For each continuum, where its sample stands in the result."""
-        places = {_key(found.strategies): index for index, found in enumerate(result.equilibria)}
-        return [places.get(_key(finding.points[0])) for finding in self.continua]
+        places = {key(found.strategies): index for index, found in enumerate(result.equilibria)}
+        return [places.get(key(finding.points[0])) for finding in self.continua]
 
     def _some_of(self, supports: list[Support]) -> str:
         others = len(set(supports)) - 1
@@ -100,7 +101,9 @@ class Log:
 
     def _should_stop(self) -> bool:
         if self.meter.nodes:
-            self.run.progress(f"{self.meter.nodes:,} supports tried, {self.found:,} equilibria")
+            self.run.progress(
+                f"{self.meter.nodes:,} supports tried, {len(self.shown):,} equilibria"
+            )
         return self.run.should_stop()
 
     def _names(self, support: Support) -> list[list[str]]:
@@ -111,10 +114,6 @@ class Log:
 
     def _text(self, support: Support) -> str:
         return "; ".join(map(", ".join, self._names(support)))
-
-
-def _key(strategies: Strategies) -> tuple[bytes, ...]:
-    return tuple(strategy.astype(float).tobytes() for strategy in strategies)
 
 
 def _outcome(finding: Finding) -> str:

@@ -10,13 +10,14 @@ from gamesolve.model.game import Game
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Floats
 from gamesolve.numerics.homotopy.follower import Care, Station
-from gamesolve.numerics.homotopy.logit import SATURATION, Logit
+from gamesolve.numerics.homotopy.logit import Logit
 from gamesolve.numerics.polymatrix import Polymatrix
 from gamesolve.solvers.nash.gains import scaled_gains
+from gamesolve.solvers.nash.refining import precise_logit
 
 # Where a singular point blocks the way, choices are biased at random by these amounts in turn.
 # Almost every bias gives a smooth curve, and a small one stays by the branch up to that point.
-_NUDGES = (0.0, 1e-6, 1e-4, 1e-3, 1e-2)
+_NUDGES = (1e-6, 1e-4, 1e-3, 1e-2)
 # A given lambda is approached as truly as floats allow, if they do.
 _LATE_SATURATION = 1e14
 _SMALLEST_RATE = 1e-100
@@ -38,21 +39,31 @@ class Branch:
         self.points: list[BranchPoint] = []
         self.steps = 0
         self.nudge = 0.0
+        self.is_precise = False  # whether floats have given way to more digits
         self.unit = max(game.scales)  # the curve's parameter is lambda times this
         gains = Polymatrix(scaled_gains(game))
         rates = np.maximum(np.array(game.scales) / self.unit, _SMALLEST_RATE)
         self.logit = Logit(gains, rates[gains.owners], np.zeros(gains.size))
 
     def attempts(self, lambda_: float = math.inf) -> Iterator[Iterator[Floats]]:
-        """The curve's points up to `lambda_`; and again with a nudge, for as long as asked."""
-        tries = [(nudge, SATURATION) for nudge in _NUDGES]
-        if lambda_ < math.inf:
-            tries.insert(0, (0.0, _LATE_SATURATION))
-        for self.nudge, saturation in tries:
-            end = min(lambda_ * self.unit, 10 * saturation / float(self.logit.rates.min()))
-            yield self._follow(replace(self.logit, saturation=saturation), end)
+        """The curve's points up to `lambda_`; and with more digits or a nudge, as long as asked."""
+        for logit in self._variants(lambda_):
+            end = min(lambda_ * self.unit, 10 * logit.saturation / float(logit.rates.min()))
+            yield self._follow(logit, end)
             if self.should_stop():
                 return
+
+    def _variants(self, lambda_: float) -> Iterator[Logit]:
+        if lambda_ < math.inf:
+            yield replace(self.logit, saturation=_LATE_SATURATION)
+        yield self.logit
+        logit = precise_logit(self.game, self.logit)
+        if logit is not self.logit:
+            self.is_precise = True
+            yield logit
+        noise = np.random.default_rng(self.run.seed).normal(size=logit.game.size)
+        for self.nudge in _NUDGES:
+            yield replace(logit, bias=self.nudge * noise)
 
     def should_stop(self) -> bool:
         if self.steps == self.max_iterations:
@@ -63,9 +74,6 @@ class Branch:
         return self.logit.game.split(self.logit.profile(point))
 
     def _follow(self, logit: Logit, end: float) -> Iterator[Floats]:
-        if self.nudge:
-            noise = np.random.default_rng(self.run.seed).normal(size=logit.game.size)
-            logit = replace(logit, bias=self.nudge * noise)
         self.points, previous = [], None
         for station in logit.curve(Care()).follow(logit.start(), end, self.should_stop):
             self.steps += previous is not None

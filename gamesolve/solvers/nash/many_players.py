@@ -1,7 +1,7 @@
 """One Nash equilibrium of a game with any number of players."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, islice
 
@@ -29,10 +29,12 @@ _FIRST_POLISH = 50.0  # the precision at which Newton's method is first tried
 _POLISH_EVERY = 3.0  # and the factor between tries
 _FIRST_BUDGET = 300  # steps on one path, before another is tried
 _BUDGET_GROWTH = 1.3
-# So many paths followed to the end, all in vain, mean that floats cannot reach the tolerance.
+# Paths followed to the end in vain: before more digits are tried, and before the search gives up.
+_DEAD_ENDS_IN_FLOATS = 8
 _MOST_DEAD_ENDS = 60
 # A step costs the cube of the number of actions. Beyond this many, they join as they are needed.
 _MOST_ACTIONS_AT_ONCE = 400
+_MOST_ACTIONS_ON_A_PATH = 2_000
 _PENALTY = 1e3  # in units of the payoff scale
 _SOLVED_IN_PART = 1e-9
 
@@ -42,31 +44,27 @@ def find_one(
 ) -> Result:
     """A pure equilibrium, or else one on small supports, or else the end of a logit path."""
     stable = pure_equilibria(game, run.should_stop)
-    keep_exact = exact is not False
     if stable is not None and stable.any():
         cell = [int(action) for action in np.unravel_index(stable.argmax(), game.shape)]
         run.step("search", tried="pure profiles", outcome=game.cell_labels(cell))
         point = pure_profile(game.shape, cell)
-        details, stats = {"found_by": "pure profiles"}, {"iterations": 0, "paths": 0}
+        details, stats = {"algorithm": "pure"}, {"iterations": 0, "paths": 0}
         return conclude(
-            game, run, "nash", [point], keep_exact=keep_exact, details=details, stats=stats
+            game, run, "nash", [point], keep_exact=exact is not False, details=details, stats=stats
         )
     if stable is None:
         return conclude(game, run, "nash", [], unfinished=True)
     run.step("search", tried="pure profiles", outcome="no equilibrium")
-    found = Candidates(game, run.tol, exact)
+    found = Candidates(game, run, exact)
     search = _Search(game, run, found, scaled_gains(game), max_iterations)
     method = search.find()
-    return conclude(
-        game,
-        run,
-        "nash",
-        [found.best],
-        keep_exact=keep_exact,
-        details={"found_by": method},
-        notes=found.notes(run),
-        stats={"iterations": search.steps, "paths": search.paths},
-    )
+    stats = {"iterations": search.steps, "paths": search.paths}
+    return replace(found.result(), details={"algorithm": method}, stats=stats)
+
+
+def _is_large_part(actions: list[Ints], total: int) -> bool:
+    """Whether supports look so large that one path on all actions beats many on ever more."""
+    return total <= min(_MOST_ACTIONS_ON_A_PATH, 10 * sum(map(len, actions)))
 
 
 @dataclass
@@ -85,7 +83,7 @@ class _Search:
             self.found.offer(profile)
             if self._is_done():
                 self.run.step("search", tried="two players mix two actions", outcome="found")
-                return "small supports"
+                return "small-supports"
         self.run.step("search", tried="two players mix two actions", outcome="none found")
         kept = self._undominated()
         total, left = sum(self.game.shape), sum(map(len, kept))
@@ -105,9 +103,10 @@ class _Search:
 
     def _follow_paths(self, kept: list[Ints]) -> None:
         """First from equal chances on all actions; then from random ones, with more patience."""
-        too_many = sum(map(len, kept)) > _MOST_ACTIONS_AT_ONCE
+        total = sum(map(len, kept))
+        too_many = total > _MOST_ACTIONS_AT_ONCE
         has_penalties = min(tensor.min() for tensor in self.gains) < -_PENALTY
-        budget, dead_ends = float(_FIRST_BUDGET), 0
+        budget, dead_ends = float(max(_FIRST_BUDGET, 3 * min(total, _MOST_ACTIONS_ON_A_PATH))), 0
         for attempt in count():
             actions: list[Ints] | None = kept
             # A small part of the game often steers clear of the penalties.
@@ -116,10 +115,14 @@ class _Search:
             while actions:
                 before = self.steps
                 actions = self._search_among(actions, 2.0 if attempt else 0.0, int(budget))
+                if too_many and actions and _is_large_part(actions, total):
+                    actions = kept
             if self.steps - before < int(budget):
                 dead_ends += 1
             else:
                 budget *= _BUDGET_GROWTH
+            if dead_ends >= _DEAD_ENDS_IN_FLOATS:
+                self.found.refine()
             if self._is_done() or self._should_stop() or dead_ends == _MOST_DEAD_ENDS:
                 return
 

@@ -81,24 +81,17 @@ def qre(
 
 def _limit(path: Branch, exact: bool | None) -> Result:
     game, run = path.game, path.run
-    found = Candidates(game, run.tol, exact)
+    found = Candidates(game, run, exact)
     for points in path.attempts():
         point = _seek_limit(path, points, found)
-        if found.verified or path.logit.precision(point) >= SATURATION:
-            break
-    reached = found.verified
-    if not reached:
-        found.offer(path.strategies(point))
-    notes = ["It is the limit of the logit branch as lambda grows."] if reached else []
-    return conclude(
-        game,
-        run,
-        "nash",
-        [found.best],
-        keep_exact=exact is not False,
-        unfinished=not reached and run.stopped is not None,
-        notes=[*notes, *found.notes(run)],
-    )
+        if found.verified:
+            result, note = found.result(), "It is the limit of the logit branch as lambda grows."
+            return replace(result, notes=(note, *result.notes))
+    found.offer(path.strategies(point))
+    result = found.result(unfinished=run.stopped is not None)
+    note = f"The branch was followed to lambda = {path.points[-1].lambda_:g}."
+    hint = () if run.stopped else ("nash --one tries other paths.",)
+    return replace(result, notes=(note, *result.notes, *hint))
 
 
 def _seek_limit(path: Branch, points: Iterator[Floats], found: Candidates) -> Floats:
@@ -120,6 +113,7 @@ def _offer_limits(path: Branch, point: Floats, found: Candidates) -> None:
         found.offer(path.logit.game.split(limit))
         if found.is_exact:
             return
+    found.refine()
 
 
 def _limits(path: Branch, point: Floats) -> Iterator[Floats]:
@@ -134,7 +128,8 @@ def _at(path: Branch, lambda_: float) -> Result:
     game, run = path.game, path.run
     for points in path.attempts(lambda_):
         fit, arrived = _landing(path, deque(points, maxlen=1)[0], lambda_)
-        if solved := arrived and fit.passes(run.tol):
+        solved = arrived and fit.passes(run.tol)
+        if solved or (arrived and path.is_precise):
             break
     # `conclude` supplies the payoffs, and the regrets as a Nash equilibrium.
     result = conclude(game, run, "qre", [fit.profile])
@@ -146,7 +141,7 @@ def _at(path: Branch, lambda_: float) -> Result:
     ]
     if not arrived:
         notes.append(f"The branch was followed to lambda = {path.points[-1].lambda_:g}.")
-    elif solved and fit.residual > run.tol:
+    elif not solved or fit.residual > run.tol:
         notes.append("At this lambda, rounding the probabilities can cause such a residual.")
     return replace(
         result,

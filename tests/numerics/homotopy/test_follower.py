@@ -57,3 +57,17 @@ def test_newton_settles_on_the_nearest_point_of_a_continuum():
         return np.full(2, point @ point - 1), np.array([2 * point, 2 * point])
 
     assert nearest_root(circle_twice, np.array([0.9, 1.2]), 20) == pytest.approx([0.6, 0.8])
+
+
+def test_a_large_system_with_idle_unknowns_gets_the_step_of_the_whole():
+    random = np.random.default_rng(0)
+    for _ in range(6):
+        jacobian, residual = random.normal(size=(200, 201)), random.normal(size=200)
+        idle, normal = random.choice(200, 120, replace=False), random.normal(size=201)
+        jacobian[:, idle] *= 1e-14
+        jacobian[idle, idle] = 1 + random.random(120)
+        found = dense_corrector(lambda _, both=(residual, jacobian): both)(np.zeros(201), normal)
+        matrix = np.vstack([jacobian, normal])
+        assert matrix @ found.step == pytest.approx([*-residual, 0], abs=1e-7)
+        assert matrix @ found.tangent == pytest.approx(np.eye(201)[-1], abs=1e-7)
+        assert found.orientation() == np.linalg.slogdet(matrix)[0]

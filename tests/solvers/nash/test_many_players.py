@@ -10,22 +10,13 @@ from gamesolve.model.run import Observer, Run
 from gamesolve.solvers.nash import many_players
 from gamesolve.solvers.nash.many_players import find_one
 from tests.many_player_games import (
+    IRRATIONAL,
     KINDS,
     assert_equilibrium,
     random_payoffs,
     without_pure_equilibrium,
 )
 from tests.support import as_set, bundled, exact_set, reference_cases, tied_payoffs
-
-# Nau, Gomez Canovas and Hansen (2004): its only equilibrium is irrational.
-IRRATIONAL = np.moveaxis(
-    [
-        [[[3, 0, 2], [1, 0, 0]], [[0, 2, 0], [0, 1, 0]]],
-        [[[0, 1, 0], [0, 3, 0]], [[1, 0, 0], [2, 0, 3]]],
-    ],
-    -1,
-    0,
-)
 
 
 @pytest.fixture
