@@ -71,7 +71,7 @@ def _digits(
     matrix: Exacts, inverse: Floats, residual: Exacts, stop: Stop
 ) -> Iterator[tuple[Exacts, int]]:
     """Terms `batch / 2**bits` that add up to the solution, for as long as they get smaller."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array, vstack
 
     places = matrix.nonzero()
     signs, entries, limbs = np.sign(matrix[places]), np.abs(matrix[places]), []
@@ -79,7 +79,7 @@ def _digits(
         limb = (signs * (entries % 2**_LIMB_BITS)).astype(np.int64)
         limbs.append(csr_array((limb, places), shape=matrix.shape))
         entries >>= _LIMB_BITS
-    bits = 0
+    highest_first, bits = vstack(limbs[::-1], format="csr"), 0
     while True:
         batch = np.zeros(len(residual), dtype=object)
         for _ in range(_STEPS_PER_BATCH):
@@ -88,24 +88,28 @@ def _digits(
             if stop() or (bits and shift < 4):
                 return
             digits = np.rint(np.ldexp(estimate, shift)).astype(np.int64)
-            image = np.zeros(len(residual), dtype=object)
-            for part in reversed(limbs):
-                image = (image << _LIMB_BITS) + part @ digits
+            image, *lower = (highest_first @ digits).reshape(len(limbs), -1).astype(object)
+            for part in lower:
+                image = (image << _LIMB_BITS) + part
             # The whole part of a large solution comes first, with a negative shift.
             up, down = max(shift, 0), max(-shift, 0)
-            residual = (residual << up) - (image << down)
-            batch = (batch << up) + (digits.astype(object) << down)
+            terms = digits.astype(object)
+            if down:
+                image, terms = image << down, terms << down
+            residual, batch = (residual << up) - image, (batch << up) + terms
             bits += up
         yield batch, bits
 
 
 def _as_fractions(total: Exacts, bits: int, stop: Stop) -> tuple[Exacts, int] | None:
     """The fractions with a short common denominator that `total / 2**bits` is close to."""
-    one, denominator = 1 << bits, 1
+    from flint import fmpz
+
+    one, denominator = fmpz(1) << bits, fmpz(1)
     numerators, denominators = [], []
     for value in total.tolist():
         scaled = value * denominator
-        before, rest, factor_before, factor = one, scaled & (one - 1), 0, 1
+        before, rest, factor_before, factor = one, scaled & (one - 1), fmpz(0), fmpz(1)
         length = denominator.bit_length()
         while rest.bit_length() > factor.bit_length() + length + _ERROR_BITS and not stop():
             quotient, remainder = divmod(before, rest)
@@ -117,5 +121,5 @@ def _as_fractions(total: Exacts, bits: int, stop: Stop) -> tuple[Exacts, int] | 
         numerators.append((scaled * factor + one // 2) >> bits)
         denominators.append(denominator)
     factors = {part: denominator // part for part in set(denominators)}
-    tops = [top * factors[part] for top, part in zip(numerators, denominators, strict=True)]
-    return np.array(tops, dtype=object), denominator
+    tops = [int(top * factors[part]) for top, part in zip(numerators, denominators, strict=True)]
+    return np.array(tops, dtype=object), int(denominator)

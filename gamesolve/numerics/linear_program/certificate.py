@@ -15,6 +15,7 @@ from gamesolve.numerics.linear_program.program import (
     NOTHING,
     Basis,
     ImplicitProgram,
+    LinearProgram,
     Round,
     Solution,
     Vertex,
@@ -24,7 +25,7 @@ from gamesolve.numerics.linear_program.program import (
 from gamesolve.numerics.linear_program.simplex import maximise_exactly
 from gamesolve.numerics.rationals import over_common_denominator
 
-_ENTRIES_AT_ONCE = 50_000
+_ENTRIES_AT_ONCE = 100_000
 _FEWEST_ADDED = 32
 _SMALLEST_TRUSTED, _LARGEST_TRUSTED = 1e-150, 10**150
 
@@ -39,7 +40,9 @@ def prove_optimum(
     columns = columns[program.allowed[columns]]
     while True:
         local = start and start.within(rows, columns)
-        solution = maximise_exactly(program.exact_part(rows, columns), local, stop)
+        costs, equalities = program.exact_costs(columns), program.equalities[rows]
+        part = LinearProgram(costs, *program.exact_rows(rows, columns), equalities)
+        solution = maximise_exactly(part, local, stop)
         start = Basis(rows[solution.basis.rows], columns[solution.basis.columns])
         values, priced = solution.values[solution.basis.columns], solution.duals.nonzero()[0]
         feasible = solution.status == "optimal"
@@ -75,8 +78,7 @@ def _broken_rows(
     weights, total = over_common_denominator(values[used])
 
     def exact_excess(rows: Ints) -> Exacts:
-        part = program.exact_part(rows, columns)
-        return _scaled_product(np.column_stack([part.matrix, part.limits]), weights, -total)
+        return _scaled_product(np.column_stack(program.exact_rows(rows, columns)), weights, -total)
 
     rows, signs = _exact_signs(doubtful, excess, exact_excess, len(used), stop)
     broken: Bools = (signs > 0) | (program.equalities[rows] & (signs != 0))
@@ -101,8 +103,8 @@ def _price(
     weights, total = over_common_denominator(duals)
 
     def exact_profits(columns: Ints) -> Exacts:
-        part = program.exact_part(rows, columns)
-        matrix = np.column_stack([part.matrix.T, part.costs])
+        block, _ = program.exact_rows(rows, columns)
+        matrix = np.column_stack([block.T, program.exact_costs(columns)])
         return _scaled_product(matrix, -weights, total * denominator * with_costs)
 
     doubtful = ~(profits < -doubt) & program.allowed

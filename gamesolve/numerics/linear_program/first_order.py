@@ -5,6 +5,8 @@ This is the primal-dual hybrid gradient method with reflection, Halpern's anchor
 matrix has a far smaller norm than the whole, which allows longer steps.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gamesolve.numerics.arrays import Bools, Floats, Stop
@@ -17,21 +19,23 @@ _LONGEST_RUN = 400
 _MOST_STEPS = 20_000
 _STEPS_PER_COLUMN = 3
 _SPARE = 0.2
+_SETTLED = 1e-6
 
 
-def locate_optimum(program: ImplicitProgram, stop: Stop) -> Basis:
-    """The rows and columns that an optimum is likely to need."""
+def locate_optimum(program: ImplicitProgram, stop: Stop) -> Iterator[tuple[int, Basis]]:
+    """The steps so far, and ever better guesses at the rows and columns that an optimum needs."""
     search, taken = _Search(program, stop), 0
     while not stop():
         count = min(max(_SHORTEST_RUN, taken // 3), _LONGEST_RUN)
+        before = search.values
         search.run(count)
         search.choose_moving()
         taken += count
-        if taken >= min(
-            _MOST_STEPS, 200 + _STEPS_PER_COLUMN * int(np.count_nonzero(search.values))
-        ):
-            break
-    return Basis(np.flatnonzero(search.rows), np.flatnonzero(search.columns))
+        yield taken, Basis(np.flatnonzero(search.rows), np.flatnonzero(search.columns))
+        used = int(np.count_nonzero(search.values))
+        settled = used and np.abs(search.values - before).sum() < _SETTLED
+        if settled or taken >= min(_MOST_STEPS, 200 + _STEPS_PER_COLUMN * used):
+            return
 
 
 class _Search:

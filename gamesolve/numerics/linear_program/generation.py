@@ -33,6 +33,7 @@ _FIRST_PENALTY = 1e3
 _SOLVED_WHOLE = 5_000
 _SOLVED_WHOLE_IF_DENSE = 500_000
 _MIDDLING = 10**8
+_STEPS_TO_SEE_TIES = 800
 _ENTRIES_AT_ONCE = 2_000_000
 
 
@@ -46,27 +47,31 @@ def maximise_in_floats(
     """
     if entries(program) <= _SOLVED_WHOLE:
         return _Part(program, everything(program), start, stop).grow(watch, math.inf)
-    if start is not None:
-        return _Part(program, start, start, stop).grow(watch, math.inf)
     best = largest(np.where(program.allowed, program.costs, -np.inf), _FEWEST_ADDED, -np.inf)
-    patience = 400 * (len(program.costs) + len(program.limits))
-    vertex = _Part(program, Basis(NOTHING, best), None, stop).grow(watch, patience)
+    first = start or Basis(NOTHING, best)
+    patience = 400 * (len(program.costs) + len(program.limits)) + len(first.rows) ** 3
+    vertex = _Part(program, first, start, stop).grow(watch, patience)
     if vertex.status == "optimal" or stop():
         return vertex
     likely = _likely_part(program, stop)
     if stop():
         return vertex
-    seed = Basis(likely.rows, np.union1d(likely.columns, best))
+    seed = Basis(likely.rows, np.union1d(likely.columns, first.columns))
     return _Part(program, seed, None, stop).grow(watch, math.inf)
 
 
 def _likely_part(program: ImplicitProgram, stop: Stop) -> Basis:
-    if entries(program) <= _SOLVED_WHOLE_IF_DENSE:
-        return everything(program)
-    likely = locate_optimum(program, stop)
-    # Where most of a middling program is in doubt, it is degenerate and generation would crawl.
-    share = len(likely.rows) * len(likely.columns) / entries(program)
-    return everything(program) if share > 0.4 and entries(program) <= _MIDDLING else likely
+    whole = Basis(program.narrow(stop), np.flatnonzero(program.allowed))
+    size = len(whole.rows) * len(whole.columns)
+    if size <= _SOLVED_WHOLE_IF_DENSE:
+        return whole
+    likely = whole
+    for steps, likely in locate_optimum(program, stop):
+        # Where far more rows than columns stay tight, generation would crawl through the ties.
+        tied = steps >= _STEPS_TO_SEE_TIES and len(likely.rows) > 1.7 * len(likely.columns)
+        if tied and size <= _MIDDLING:
+            return whole
+    return likely
 
 
 class _Part:
@@ -79,11 +84,13 @@ class _Part:
         self.rows = program.core.rows
         columns = np.union1d(program.core.columns, seed.columns)
         self.columns = columns[program.allowed[columns]]
-        self.penalty, self.pruned_at = _FIRST_PENALTY, 0
+        self.penalty, self.pruned_at = _FIRST_PENALTY, len(self.columns)
         costs = np.append(-self.penalty, program.costs[self.columns])
         limits, equalities = program.limits[self.rows], program.equalities[self.rows]
         self.model = Model(LinearProgram(costs, self._block(self.rows), limits, equalities), stop)
         self._add(np.setdiff1d(seed.rows, self.rows), NOTHING)
+        if len(self.columns) == np.count_nonzero(program.allowed):
+            self.model.set_bounds(0, 0, 0)  # with every column, the part is feasible as it is
         if guess is not None:
             local = guess.within(self.rows, self.columns)
             self.model.start_from(Basis(local.rows, local.columns + 1))

@@ -11,7 +11,7 @@ from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solu
 LARGEST_ENTRY = 1e9
 
 _PIVOTS_PER_VARIABLE = 8
-_LARGEST_FOR_COLD_SIMPLEX = 2_500
+_WIDEST_FOR_COLD_SIMPLEX = 3_000
 _OPTIONS = {
     "output_flag": False,
     "presolve": "off",
@@ -82,7 +82,7 @@ class Model:
 
         highs = self._highs
         highs.changeObjectiveSense(ObjSense.kMaximize)
-        large = highs.getNumRow() + highs.getNumCol() > _LARGEST_FOR_COLD_SIMPLEX
+        large = highs.getNumCol() > _WIDEST_FOR_COLD_SIMPLEX
         pivots = self._run("ipm" if large and not highs.getBasis().valid else "simplex")
         if highs.getModelStatus().name not in _STATUSES:
             # On a degenerate program the simplex method can stall; an interior point cannot.

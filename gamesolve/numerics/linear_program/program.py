@@ -12,7 +12,7 @@ from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints
+from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop
 
 Status = Literal["optimal", "infeasible", "unbounded", "stopped", "failed"]
 
@@ -84,7 +84,13 @@ class ImplicitProgram(Protocol):
 
     def block(self, rows: Ints, columns: Ints) -> Floats: ...
 
-    def exact_part(self, rows: Ints, columns: Ints) -> LinearProgram: ...
+    def exact_rows(self, rows: Ints, columns: Ints) -> tuple[Exacts, Exacts]:
+        """A block of the matrix, and the limits of its rows."""
+
+    def exact_costs(self, columns: Ints) -> Exacts: ...
+
+    def narrow(self, stop: Stop) -> Ints:
+        """Disallow columns that provably no solution uses. Returns the rows that still matter."""
 
     def row_units(self, rows: Ints) -> Exacts: ...
 

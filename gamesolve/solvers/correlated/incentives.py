@@ -17,9 +17,11 @@ import numpy as np
 from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept
-from gamesolve.numerics.arrays import Exacts, Floats, Ints
+from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop
 from gamesolve.numerics.rationals import as_fractions
 from gamesolve.numerics.scaling import typical_gain
+from gamesolve.numerics.whole_numbers import in_exact_order
+from gamesolve.solvers.strategic import with_plain_gains
 
 MOST_DEVIATIONS = 25_000_000
 _LARGEST_STRETCH = 1e100
@@ -39,15 +41,9 @@ class Payoffs:
         self.stretch = 1 / min(1.0, max(gain, 1 / _LARGEST_STRETCH))
         self.size = 2 * self.stretch * (1 + rescaled.floor)
         self.centre = rescaled.centre
-        self.unit = self._range() / Fraction(self.stretch)
+        self.unit = rescaled.exact_unit / Fraction(self.stretch)
 
-    def _range(self) -> Fraction:
-        if (unit := self.game.rescaled[self.player].unit) > 1e-290:
-            return Fraction(unit)
-        integers, denominator = self.game.numbers[self.player].integers()
-        return Fraction(integers.max() - integers.min(), denominator)
-
-    def unfolded(self, by_cell: Floats) -> Floats:
+    def unfolded(self, by_cell: Array) -> Array:
         """With a row for each own action and a column for each profile of the others."""
         return by_cell.reshape(-1, self.count, self.stride).swapaxes(0, 1).reshape(self.count, -1)
 
@@ -67,7 +63,10 @@ class Payoffs:
 
 
 class Incentives:
-    """Rows come player by player. In a CE, row `a * count + b` of a player is "b in place of a"."""
+    """Rows come player by player. In a CE, row `a * count + b` of a player is "b in place of a".
+
+    `earners` hold the payoffs as given, and `players` payoffs with the same gains.
+    """
 
     def __init__(self, game: Game, concept: Concept) -> None:
         self.game, self.coarse = game, concept == "cce"
@@ -77,7 +76,9 @@ class Incentives:
                 f"{concept} takes up to {MOST_DEVIATIONS:,} deviations, not {sum(heights):,}",
                 "Use fewer actions" if self.coarse else "Use cce, or fewer actions",
             )
-        self.players = [Payoffs(game, player) for player in range(len(game.shape))]
+        plain, players = with_plain_gains(game), range(len(game.shape))
+        self.earners = [Payoffs(game, player) for player in players]
+        self.players = self.earners if plain is game else [Payoffs(plain, p) for p in players]
         self.starts: Ints = np.cumsum([0, *heights])
         self.shape = sum(heights), math.prod(game.shape)
         self.row_sizes: Floats = np.repeat([payoffs.size for payoffs in self.players], heights)
@@ -90,6 +91,28 @@ class Incentives:
         owners = self.owners(rows)
         played: Ints = (rows - self.starts[owners]) % np.array(self.game.shape)[owners]
         return rows - played
+
+    def narrow(self, possible: Bools, stop: Stop) -> Bools:
+        """Rule out the cells in which a deviation gains, if it loses in none that is possible.
+
+        Repeats until no more go, and returns which deviations still gain somewhere.
+        """
+        tempting = np.ones(self.shape[0], dtype=bool)
+        if self.coarse:
+            return tempting
+        orders = [p.unfolded(in_exact_order(p.game.numbers[p.player])) for p in self.players]
+        places = [payoffs.unfolded(np.arange(self.shape[1])) for payoffs in self.players]
+        left = None
+        while left != (left := np.count_nonzero(possible)):
+            for order, cells, start in zip(orders, places, self.starts, strict=False):
+                for told, own_cells in enumerate(cells):
+                    if stop():
+                        return tempting
+                    table = order[:, possible[own_cells]]
+                    gains, is_safe = table > table[told], (table >= table[told]).all(axis=1)
+                    possible[own_cells[possible[own_cells]]] = ~gains[is_safe].any(axis=0)
+                    tempting[start + told * len(cells) :][: len(cells)] = gains.any(axis=1)
+        return tempting
 
     def row_values(self, values: Floats, columns: Ints | None = None) -> Floats:
         """What each deviation gains under a distribution over all cells, or over `columns`."""

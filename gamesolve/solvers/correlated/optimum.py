@@ -107,7 +107,8 @@ class _Search:
         vertex = maximise_in_floats(program, start, stop, watch)
         if stop():
             return replace(vertex, status="stopped")
-        sizes = [program.cost_size, *(payoffs.size for payoffs in self.incentives.players)]
+        scaled = self.incentives.players + self.incentives.earners
+        sizes = [program.cost_size, *(payoffs.size for payoffs in scaled)]
         trusted = vertex.status == "optimal" and max(sizes) <= _WIDEST_TRUSTED
         # A slightly negative probability is no rounding error where it meets a huge payoff.
         trusted = trusted and vertex.values.min(initial=0) * max(sizes) >= -1e-8

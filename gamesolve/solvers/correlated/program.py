@@ -15,8 +15,8 @@ from typing import TypeAlias
 import numpy as np
 
 from gamesolve.model.points import Joint
-from gamesolve.numerics.arrays import Exacts, Floats, Ints, is_exact
-from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Vertex
+from gamesolve.numerics.arrays import Exacts, Floats, Ints, Stop, is_exact
+from gamesolve.numerics.linear_program.program import Basis, Vertex
 from gamesolve.solvers.correlated.incentives import Incentives
 
 # A weight on each player's payoff, or None for the payoff of the worst-off player.
@@ -32,10 +32,10 @@ class EquilibriumProgram:
     def __init__(self, incentives: Incentives, aim: Aim, with_floor: bool) -> None:
         self.incentives, self.aim = incentives, aim
         self.total_row, self.cells = incentives.shape
-        self.floored = incentives.players if with_floor else []
+        self.floored = incentives.earners if with_floor else []
         self.signs = np.array([1, -1] if with_floor else [], dtype=np.int64)
         # The floor is measured in the units of the player who is likely to set it.
-        self.lowest = min(incentives.players, key=lambda payoffs: (payoffs.centre, payoffs.unit))
+        self.lowest = min(incentives.earners, key=lambda payoffs: (payoffs.centre, payoffs.unit))
         self.floor_unit = _power_of_two(self.lowest.unit)
         headroom = [payoffs.centre - self.lowest.centre for payoffs in self.floored]
         self.exact_limits = np.array([1, *headroom], dtype=object)
@@ -65,7 +65,7 @@ class EquilibriumProgram:
         if self.aim is None:
             costs[self.cells :] = self.signs
             return costs, self.floor_unit, 1.0
-        weighted = list(zip(self.aim, self.incentives.players, strict=True))
+        weighted = list(zip(self.aim, self.incentives.earners, strict=True))
         unit = max(abs(weight * payoffs.unit) for weight, payoffs in weighted) or Fraction(1)
         size = 0.0
         for weight, payoffs in weighted:
@@ -119,25 +119,37 @@ class EquilibriumProgram:
             row[cells] = factor * payoffs.values[columns[cells]]
         return block
 
-    def exact_part(self, rows: Ints, columns: Ints) -> LinearProgram:
+    def exact_rows(self, rows: Ints, columns: Ints) -> tuple[Exacts, Exacts]:
         deviations, is_cell = rows < self.total_row, columns < self.cells
-        cells = columns[is_cell]
-        floor = self.signs[columns[~is_cell] - self.cells].astype(object) * self.floor_unit
+        cells, floor = columns[is_cell], self._exact_floor(columns)
         matrix = np.zeros((len(rows), len(columns)), dtype=object)
         matrix[np.ix_(deviations, is_cell)] = self.incentives.exact_block(rows[deviations], cells)
-        limits, costs = np.zeros(len(rows), dtype=object), np.zeros(len(columns), dtype=object)
+        limits = np.zeros(len(rows), dtype=object)
         for place in np.flatnonzero(~deviations):
             extra = rows[place] - self.total_row
             limits[place] = self.exact_limits[extra]
             matrix[place, is_cell] = -self.floored[extra - 1].centred(cells) if extra else 1
             matrix[place, ~is_cell] = floor if extra else 0
+        return matrix, limits
+
+    def exact_costs(self, columns: Ints) -> Exacts:
+        costs, is_cell = np.zeros(len(columns), dtype=object), columns < self.cells
         if self.aim is None:
-            costs[~is_cell] = floor
+            costs[~is_cell] = self._exact_floor(columns)
         else:
-            for weight, payoffs in zip(self.aim, self.incentives.players, strict=True):
+            for weight, payoffs in zip(self.aim, self.incentives.earners, strict=True):
                 if weight:
-                    costs[is_cell] += weight * payoffs.centred(cells)
-        return LinearProgram(costs, matrix, limits, self.equalities[rows])
+                    costs[is_cell] += weight * payoffs.centred(columns[is_cell])
+        return costs
+
+    def _exact_floor(self, columns: Ints) -> Exacts:
+        signs = self.signs[columns[columns >= self.cells] - self.cells]
+        return np.array([int(sign) * self.floor_unit for sign in signs], dtype=object)
+
+    def narrow(self, stop: Stop) -> Ints:
+        needed = self.equalities.copy()
+        needed[: self.total_row] |= self.incentives.narrow(self.allowed[: self.cells], stop)
+        return np.union1d(np.flatnonzero(needed), self.core.rows)
 
     def row_units(self, rows: Ints) -> Exacts:
         extra = np.maximum(rows - self.total_row, 0)

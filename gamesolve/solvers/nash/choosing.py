@@ -9,6 +9,7 @@ import numpy as np
 
 from gamesolve.model.errors import InputError
 from gamesolve.model.game import Game
+from gamesolve.model.points import Profile
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.enumeration.engine import Engine
@@ -17,6 +18,7 @@ from gamesolve.numerics.enumeration.meter import Halted
 from gamesolve.numerics.enumeration.optimum import Candidate, Optimum
 from gamesolve.numerics.enumeration.polytopes import Polytopes, Subtree
 from gamesolve.solvers.conclusion import conclude
+from gamesolve.solvers.nash.lemke_paths import last_resort
 from gamesolve.solvers.nash.search_log import SearchLog
 from gamesolve.solvers.nash.support_enum import list_equilibria, polytopes_of
 from gamesolve.solvers.objectives import Goal
@@ -40,7 +42,7 @@ def parse_conditions(game: Game, require: Sequence[str], forbid: Sequence[str]) 
 def choose(
     game: Game, run: Run, wish: Wish, exact: bool | None, max_iterations: int | None
 ) -> Result:
-    polytopes = polytopes_of(game)
+    polytopes = polytopes_of(game, keep_payoffs=wish.goal is not None)
     result = None
     if wish.list_all:
         result = list_equilibria(game, run, polytopes, exact, max_iterations, within=wish.actions)
@@ -74,16 +76,19 @@ def _best(
         finished = False
         log.record_halt()
     best = optimum.best
+    points: list[Profile] = (
+        [[np.array(strategy, dtype=object) for strategy in best.strategies]] if best else []
+    )
     result = conclude(
         game,
         run,
         "nash",
-        [[np.array(strategy, dtype=object) for strategy in best.strategies]] if best else [],
+        points if points or any(wish.actions) else last_resort(game, run),
         all_of_kind="such" if finished and not best else "",
         unfinished=not finished,
         stats={"iterations": log.meter.nodes},
     )
-    if goal and best:
+    if goal and result.equilibria:
         result = _with_objective(game, result, goal, best)
     if exact is False:
         result = replace(
@@ -92,12 +97,11 @@ def _best(
     return result
 
 
-def _with_objective(game: Game, result: Result, goal: Goal, best: Candidate) -> Result:
-    exact = result.equilibria[0].exact
-    assert exact is not None
-    value, finished = goal.value(game, exact.payoffs), result.status == "solved"
+def _with_objective(game: Game, result: Result, goal: Goal, best: Candidate | None) -> Result:
+    found = result.equilibria[0]
+    value, finished = goal.value(game, (found.exact or found).payoffs), result.status == "solved"
     details = goal.details(value)
-    if best.attained or not finished:
+    if best is None or best.attained or not finished:
         return replace(result, details=details, notes=(goal.note(game, value, optimal=finished),))
     limit = goal.value(game, [game.sign * payoff / game.integers[1] for payoff in best.limit])
     details["objective"]["unattained_limit"] = Fraction(limit)

@@ -1,6 +1,7 @@
 """Walk Lemke-Howson paths in a game: one label, a race of labels, or every path in reach."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Sequence
 
@@ -24,6 +25,7 @@ from gamesolve.numerics.lemke_howson.race import promising_labels, turns
 from gamesolve.numerics.lemke_howson.vertex import Vertex, refactorise, support, weights
 from gamesolve.numerics.rationals import as_fractions
 from gamesolve.solvers.conclusion import LARGEST_EXACT_SUPPORT
+from gamesolve.solvers.strategic import with_plain_gains
 
 # Up to this many cells, exact pivots cost little more than float ones.
 _MOST_CELLS_FOR_EXACT_PIVOTS = 256
@@ -34,6 +36,7 @@ _NEGLIGIBLE_PROBABILITY = 1e-13
 _LARGEST_FACTOR = 1e100
 _FAR_ABOVE_ROUNDING = 1e-9
 _DECIMALS_THAT_TELL_POINTS_APART = 9
+_SECONDS_FOR_A_LAST_RESORT = 0.3
 
 
 class _FloatsFailed(Exception):
@@ -193,6 +196,16 @@ class Search:
         return _solved_exactly(self.game, path)
 
 
+def last_resort(game: Game, run: Run) -> list[Profile]:
+    """For a search that the clock or Ctrl-C left empty-handed: an equilibrium, if one is quick."""
+    if not run.should_stop():
+        return []
+    moment = Run(tol=run.tol, deadline=time.monotonic() + _SECONDS_FOR_A_LAST_RESORT)
+    search = Search(game, moment, None, None)
+    search.find_one(None)
+    return search.found
+
+
 def position(path: Path) -> list[Array]:
     """Both strategies where the path now is. A player yet to move has all zeros."""
     return [_strategy(vertex) for vertex in path.vertices]
@@ -218,6 +231,7 @@ def describe(game: Game, profile: Profile) -> str:
 
 def in_floats(game: Game) -> FloatPolyhedra:
     """In units of each player's payoff scale, so that a huge penalty hides no differences."""
+    game = with_plain_gains(game)
     factors = [
         rescaled.unit / scale if scale * _LARGEST_FACTOR > rescaled.unit else 1.0
         for rescaled, scale in zip(game.rescaled, game.scales, strict=True)

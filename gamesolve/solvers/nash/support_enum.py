@@ -22,6 +22,7 @@ from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Polytopes, Subt
 from gamesolve.numerics.enumeration.vertices import Weights
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.search_log import SearchLog
+from gamesolve.solvers.strategic import with_plain_gains
 
 MOST_ACTIONS = 10_000
 MOST_CELLS = 250_000
@@ -49,14 +50,15 @@ def support_enum(
     return list_equilibria(game, run, polytopes_of(game), exact, max_iterations)
 
 
-def polytopes_of(game: Game) -> Polytopes:
+def polytopes_of(game: Game, keep_payoffs: bool = False) -> Polytopes:
     if max(game.shape) > MOST_ACTIONS or math.prod(game.shape) > MOST_CELLS:
         raise NotApplicable(
             f"a search over supports takes up to {MOST_CELLS:,} cells and {MOST_ACTIONS:,} actions "
             f"a player, and this is a {game.headline()}",
             "Use nash --one",
         )
-    return Polytopes(game.integers[0])
+    keep_payoffs = keep_payoffs or game.is_constant_sum
+    return Polytopes((game if keep_payoffs else with_plain_gains(game)).integers[0])
 
 
 def list_equilibria(
@@ -120,6 +122,10 @@ def _profiles(
                     yield strategies[row].copy(), strategies[column].copy()
     except Halted:
         log.record_halt()
+        if not log.found and within == EVERYTHING:
+            from gamesolve.solvers.nash.lemke_paths import last_resort
+
+            yield from last_resort(log.game, log.run)
 
 
 def _components(catalogue: Catalogue, log: SearchLog) -> Iterator[list[list[int]]]:

@@ -9,6 +9,7 @@ import gamesolve
 from gamesolve import Game, InputError, NotApplicable
 from gamesolve.generators import generate
 from gamesolve.model.run import Observer, Run
+from gamesolve.solvers.correlated.incentives import Incentives
 from gamesolve.solvers.correlated.optimum import optimise
 from tests.correlated_reference import best_value, covariant
 from tests.crosscheck.correlated import check_awkward
@@ -174,3 +175,29 @@ def test_an_ill_conditioned_game_is_repaired_in_few_pivots():
 
 def test_a_tiny_negative_dual_beside_penalties_does_not_pass_as_optimal():
     check_awkward(230)
+
+
+@pytest.mark.parametrize("objective", ["welfare", "worst"])
+@pytest.mark.parametrize(
+    "recipe", [("first-price", 20, 17), ("ranking", 20), ("sgc", 6)], ids=lambda r: r[0]
+)
+def test_games_full_of_ties_have_the_optimum_of_the_full_program(recipe, objective):
+    game, sign = generate(*recipe), 1 if objective == "welfare" else -1
+    expected = sign * best_value(game.payoffs, "ce", [sign, sign])
+    assert value(game, "ce", objective=objective) == pytest.approx(expected, abs=1e-7)
+
+
+def narrowed(payoffs):
+    possible = np.ones(payoffs[0].size, dtype=bool)
+    Incentives(Game(payoffs), "ce").narrow(possible, lambda: False)
+    return possible.reshape(payoffs[0].shape).tolist()
+
+
+def test_narrowing_repeats_until_no_cell_goes():
+    payoffs = np.array([[[1, 1], [0, 0]], [[1, 0], [0, 1]]])
+    assert narrowed(payoffs) == [[True, False], [False, False]]
+
+
+def test_narrowing_sees_a_loss_that_floats_round_away():
+    payoffs = np.array([[[10**20 + 1, 0], [10**20, 1]], [[0, 0], [0, 0]]], dtype=object)
+    assert narrowed(payoffs) == [[True, True], [True, True]]

@@ -147,3 +147,12 @@ def test_three_players_are_listed_too(method):
 def test_a_game_past_the_limits_is_refused(shape):
     with pytest.raises(NotApplicable, match="nash --one"):
         solve(Game(np.zeros((2, *shape))), "support-enum")
+
+
+@pytest.mark.parametrize("options", [{"all": True}, {"objective": "fair"}])
+def test_a_search_that_is_stopped_at_once_still_hands_over_an_equilibrium(options):
+    game = Game([np.eye(3), 1 - np.eye(3)])
+    result = solve(game, "nash", observer=Observer(interrupted=True), **options)
+    assert (result.exit_code, result.complete) == (130, False)
+    (found,) = result.equilibria
+    assert found.strategies[0].tolist() == found.strategies[1].tolist() == [1 / 3] * 3

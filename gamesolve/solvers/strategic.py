@@ -1,0 +1,47 @@
+"""Take out a huge term in a player's payoff that depends only on what the others do.
+
+Such a term changes no gain from switching action, and so no equilibrium, but floats lose the
+gains beside it.
+"""
+
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from gamesolve.model.game import Game
+from gamesolve.numerics.arrays import Array
+from gamesolve.numerics.rationals import Positions, Rationals
+from gamesolve.numerics.whole_numbers import quotients, whole_numbers
+
+# A term this many times the payoff scale is taken out.
+_HUGE = 100
+
+
+def with_plain_gains(game: Game) -> Game:
+    """A game with the same gains from every deviation. Most often it is the game itself."""
+    players = range(len(game.shape))
+    if not any(_is_swamped(game, player) for player in players):
+        return game
+    numbers = Rationals.stack([_levelled(game, player) for player in players])
+    return Game(numbers, players=game.players, actions=game.actions)
+
+
+def _is_swamped(game: Game, player: int) -> bool:
+    """Whether some choice of the others puts all the player's payoffs far from the usual ones."""
+    rescaled, far = game.rescaled[player], _HUGE * game.scales[player]
+    if rescaled.unit <= far:
+        return False
+    return bool(np.abs(rescaled.values).min(axis=player).max() * rescaled.unit > far)
+
+
+def _levelled(game: Game, player: int) -> Rationals:
+    """Measured from the least unusual payoff against each choice of the others."""
+    integers, denominator = whole_numbers(game.numbers[player])
+    usual = np.abs(game.rescaled[player].values).argmin(axis=player, keepdims=True)
+    gains = integers - np.take_along_axis(integers, usual, player)
+    return Rationals(quotients(gains, denominator), partial(_fractions, gains, denominator))
+
+
+def _fractions(integers: Array, denominator: int, positions: Positions) -> list[Fraction]:
+    return [Fraction(integer, denominator) for integer in integers[positions].tolist()]
