@@ -24,15 +24,15 @@ def random_game(family, sizes, seed):
 
 
 def game_from(arrays):
-    from gamesolve.model.stochastic import StochasticGame
-
     players = ["first", "second"][: arrays[0].shape[1]]
-    return StochasticGame(*arrays, DISCOUNT, players=players)
+    return gamesolve.StochasticGame(*arrays, DISCOUNT, players=players)
 
 
 def ours(arrays, **options):
     game = game_from(arrays)
-    return solved(game, "nash", tol=ACCURACY / max(game.scales), exact=False, **options)
+    result = gamesolve.solve(game, "nash", tol=ACCURACY / max(game.scales), exact=False, **options)
+    assert result.status == "solved"
+    return result
 
 
 def values(result):
