@@ -9,18 +9,17 @@ relaxes each inequality by its barrier weight, and follows the answer as that we
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from gamesolve.numerics.arrays import Floats, Ints, Stop, never
 
-_MOST_STEPS = 400
-_LAST_BARRIER = 1e-28
+# Sees each step's distribution and violation.
+Watch: TypeAlias = Callable[[Floats, float], None] | None
+
 _SETTLED = 3e-12
 _CALM_STEPS = 2
-# Rounding may leave no distribution that satisfies the inequalities any more closely.
-_LEAST_RELAXATION = 1e-15
 _NEGLIGIBLE = 1e-13
 _DAMPING = 1e-15
 _PROBES = 8
@@ -76,43 +75,24 @@ def entropy(probabilities: Floats) -> float:
     return abs(float(used @ np.log(used)))
 
 
-def maximise_entropy(
-    inequalities: Inequalities,
-    stop: Stop = never,
-    watch: Callable[[Floats, float], None] | None = None,
-) -> Spread:
-    """Some distribution must be feasible. `watch` sees each step's distribution and violation."""
+def maximise_entropy(inequalities: Inequalities, stop: Stop = never, watch: Watch = None) -> Spread:
+    """Some distribution must be feasible."""
     height, width = inequalities.shape
     uniform = np.full(width, 1 / width)
     if not height or inequalities.row_values(uniform).max() <= 0:
         return Spread(uniform, True, 0)
-    path, steps, calm = _Path(inequalities, stop), 0, 0
-    while calm < _CALM_STEPS and steps < _MOST_STEPS and not stop():
-        before = path.chances
-        length = path.advance()
-        steps += 1
-        moved, violation = np.abs(path.chances - before).max(), float(path.gains.max())
-        calm = calm + 1 if max(moved / length, violation, path.barrier) <= _SETTLED else 0
-        path.lower_barrier(length)
-        if watch:
-            watch(path.chances, max(0.0, violation))
-    return Spread(
-        _without_dust(inequalities, path.chances), calm == _CALM_STEPS and not stop(), steps
-    )
+    return Path(inequalities, stop).follow(watch)
 
 
-def _without_dust(inequalities: Inequalities, chances: Floats) -> Floats:
-    """Tiny probabilities become zero, unless huge entries make them matter."""
-    for negligible in (100 * _NEGLIGIBLE, _NEGLIGIBLE):
-        kept = np.where(chances > negligible, chances, 0)
-        kept /= kept.sum()
-        if inequalities.row_values(kept).max() <= 10 * _SETTLED:
-            return kept
-    return chances
-
-
-class _Path:
+class Path:
     """Minimises  log(normaliser) + barrier * (sum of duals - sum of their logs)  ever closer."""
+
+    most_steps = 400
+    shrink = 10
+    last_barrier = 1e-28
+    small_enough = _SETTLED  # for the barrier and the violations
+    # Rounding may leave no distribution that satisfies the inequalities any more closely.
+    least_relaxation = 1e-15
 
     def __init__(self, inequalities: Inequalities, stop: Stop) -> None:
         self.inequalities, self.stop = inequalities, stop
@@ -126,16 +106,31 @@ class _Path:
         self.barrier = 0.1 / height
         self.slacks = self.barrier / self.duals
 
+    def follow(self, watch: Watch) -> Spread:
+        steps = calm = 0
+        chances = np.asarray(self.chances, dtype=np.float64)
+        while calm < _CALM_STEPS and steps < self.most_steps and not self.stop():
+            length = self.advance()
+            steps += 1
+            before, chances = chances, np.asarray(self.chances, dtype=np.float64)
+            still = np.abs(chances - before).max() <= _SETTLED * length
+            violation = max(0.0, float(self.gains.max()))
+            calm = calm + 1 if still and max(violation, self.barrier) <= self.small_enough else 0
+            self.lower_barrier(length)
+            if watch:
+                watch(chances, violation)
+        return Spread(self._without_dust(chances), calm == _CALM_STEPS and not self.stop(), steps)
+
     def advance(self) -> float:
         """One damped Newton step. Returns its length, 1 for a whole step."""
         duals, barrier = self.duals, self.barrier
-        descent = self.gains + barrier / duals - max(barrier, _LEAST_RELAXATION)
+        descent = self.gains + barrier / duals - max(barrier, self.least_relaxation)
         direction = self._newton(self.slacks / duals, descent)
         change = -self.inequalities.column_prices(direction)
         change -= change @ self.chances
         length = _longest_step(duals, direction)
         while self._curvature(length * change, length * direction / duals) > max(
-            0.9 * length * (descent @ direction), 1e-30
+            0.9 * length * (descent @ direction), self.last_barrier / 100
         ):
             length /= 2
         slack_change = (barrier - self.slacks * direction) / duals - self.slacks
@@ -147,8 +142,17 @@ class _Path:
     def lower_barrier(self, length: float) -> None:
         """Only once the path is near: a barrier that runs ahead leaves the duals no room."""
         lag = max(float(self.gains.max()), float(self.duals @ self.slacks) / len(self.duals))
-        if length > 0.5 and lag < max(100 * self.barrier, _SETTLED):
-            self.barrier = max(self.barrier / 10, _LAST_BARRIER)
+        if length > 0.5 and lag < max(100 * self.barrier, self.small_enough):
+            self.barrier = max(self.barrier / self.shrink, self.last_barrier)
+
+    def _without_dust(self, chances: Floats) -> Floats:
+        """Tiny probabilities become zero, unless huge entries make them matter."""
+        for negligible in (100 * _NEGLIGIBLE, _NEGLIGIBLE):
+            kept = np.where(chances > negligible, chances, 0)
+            kept /= kept.sum()
+            if self.inequalities.row_values(kept).max() <= 10 * _SETTLED:
+                return kept
+        return chances
 
     def _move(self, change: Floats) -> None:
         self.logits += change
@@ -161,11 +165,10 @@ class _Path:
         """By how much the function exceeds its tangent after a step, free of cancellation."""
         if (self.logits + change).max() > 30:
             return np.inf
-        mild = np.minimum(change, 1)
-        excess = self.chances @ (np.expm1(mild) - change)
-        steep = change > 1
+        mild, steep = change <= 1, change > 1
+        excess = self.chances[mild] @ (np.expm1(change[mild]) - change[mild])
         masses = np.exp(self.logits[steep] + change[steep]) * self.chances.max()
-        excess += (masses - self.chances[steep] * np.e).sum()
+        excess += (masses - self.chances[steep] * (1 + change[steep])).sum()
         return float(np.log1p(excess) + self.barrier * (growth - np.log1p(growth)).sum())
 
     def _newton(self, diagonal: Floats, right: Floats) -> Floats:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from gamesolve.numerics.entropy import DenseInequalities, maximise_entropy
+from gamesolve.numerics.entropy_precise import maximise_precisely
 
 
 @pytest.mark.parametrize(
@@ -32,3 +33,12 @@ def test_a_large_system_by_conjugate_gradients():
 
 def test_a_stopped_search_has_not_converged():
     assert not maximise_entropy(DenseInequalities(np.eye(2)[:1]), lambda: True).converged
+
+
+def test_long_floats_keep_a_tiny_probability_that_matters():
+    # Together these say that 3 * second <= first + fourth.
+    rows = [[0, 0, 10**12, -1], [-1, 3, -(10**12), 0], [0, 0, 0, -1]]
+    spread = maximise_precisely(np.array(rows, dtype=object))
+    assert spread.converged
+    first, second, third, fourth = spread.probabilities
+    assert (first, second, third * 1e12, fourth) == pytest.approx([3 / 8, 1 / 4, 3 / 8, 3 / 8])

@@ -67,3 +67,22 @@ def test_a_limit_claims_no_optimum():
     result = gamesolve.solve(game, "lp", objective="entropy", max_iterations=1)
     assert result.exit_code == 3
     assert "may not be the optimum" in result.notes[-1]
+
+
+@pytest.mark.parametrize("penalty", [1e4, 1e6, 1e9])
+@pytest.mark.parametrize("seed", [3, 19, 68, 109, 124])
+def test_huge_penalties(seed, penalty):
+    draws = np.random.default_rng(seed)
+    matrix = draws.integers(*((-2, 3) if seed % 2 else (0, 2)), (7, 7)).astype(float)
+    for _ in range(1 + seed % 5):
+        matrix[draws.integers(7), draws.integers(7)] = penalty * draws.choice([-1, 1])
+    extremes = gamesolve.solve(gamesolve.Game(matrix), "support-enum").equilibria
+    for player, strategy in enumerate(most_mixed(matrix).equilibria[0].strategies):
+        corners = np.array([extreme.strategies[player] for extreme in extremes])
+        uphill = -np.log(np.maximum(strategy, 1e-300))
+        assert (corners @ uphill).max() == pytest.approx(uphill @ strategy, abs=1e-7)
+
+
+def test_a_unique_solution_beside_a_penalty_is_exact():
+    found = most_mixed([[1e12, 0, 0], [0, 1, 0], [0, 0, 1]], exact=True)
+    assert found.details["exact_value"] == f"{10**12}/{2 * 10**12 + 1}"
