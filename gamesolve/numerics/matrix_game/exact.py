@@ -11,22 +11,20 @@ from fractions import Fraction
 import numpy as np
 
 from gamesolve.numerics.arrays import Bools, Exacts, Ints
-from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
+from gamesolve.numerics.stoppable import multiply_stoppably, solve_stoppably
+from gamesolve.numerics.whole_numbers import Stopped, poll
 
 # Numerators, and their positive denominator.
 _Vector = tuple[Exacts, int]
 
 _PERTURBATION_BITS = 30
+_FRACTIONS_PER_POLL = 16
 _OVERHEAD = 8  # a solve costs as much as if its basis had this many more actions
 
 
 class _Singular(Exception):
     """The basis has no unique solution."""
-
-
-class _GaveUp(Exception):
-    """The effort is spent."""
 
 
 def solve_integer_game(
@@ -38,7 +36,7 @@ def solve_integer_game(
         return _optimise(matrix, basis or Basis.pure(matrix), effort)
     except _Singular:
         return solve_integer_game(matrix, None, effort)
-    except _GaveUp:
+    except Stopped:
         return None
 
 
@@ -50,7 +48,7 @@ def _optimise(matrix: Exacts, basis: Basis, effort: Effort) -> Solution:
     path = _pivots(sides, used, values)
     while any(min(numerators[:-1]) < 0 for numerators, _ in values):
         if effort.is_spent():
-            raise _GaveUp
+            raise Stopped
         next(path)
         effort.pivots += 1
         if effort.on_basis:
@@ -80,9 +78,10 @@ class _Side:
         basis = Basis(used[self.opposing].nonzero()[0], used[self.own].nonzero()[0])
         size, effort = len(basis.rows) + _OVERHEAD, self.effort
         effort.exact_work += size * size * (size + len(self.losses) // 4)
-        if effort.exact_work > effort.max_exact_work or effort.stop():
-            raise _GaveUp
-        solved = solve_integers(basis.bordered(self.losses), right[np.append(basis.rows, -1)])
+        if effort.exact_work > effort.max_exact_work:
+            raise Stopped
+        system = basis.bordered(self.losses)
+        solved = solve_stoppably(system, right[np.append(basis.rows, -1)], effort.stop)
         if solved is None:
             raise _Singular
         numerators, denominator = solved
@@ -90,7 +89,7 @@ class _Side:
         spare = (~used[self.opposing]).nonzero()[0]
         vector = np.zeros(len(used) + 1, dtype=object)
         vector[self.own][basis.columns], vector[-1] = weights, value
-        losses = self.losses[spare][:, basis.columns] @ weights
+        losses = multiply_stoppably(self.losses[spare][:, basis.columns], weights, effort.stop)
         vector[self.opposing][spare] = right[spare] * denominator + value - losses
         return vector, denominator
 
@@ -113,10 +112,13 @@ class _Side:
 
     def strategy(self, values: _Vector) -> Exacts:
         numerators, denominator = values
-        zero = Fraction(0)
-        return np.array(
-            [Fraction(top, denominator) if top else zero for top in numerators[self.own]]
-        )
+        tops = numerators[self.own]
+        strategy = np.full(len(tops), Fraction(0))
+        for done, action in enumerate(tops.nonzero()[0].tolist(), 1):
+            if done % _FRACTIONS_PER_POLL == 0:
+                poll(self.effort.stop)
+            strategy[action] = Fraction(tops[action], denominator)
+        return strategy
 
 
 def _pivots(sides: tuple[_Side, _Side], used: Bools, values: list[_Vector]) -> Iterator[None]:

@@ -1,9 +1,11 @@
 from fractions import Fraction
+from itertools import chain, count, repeat
 
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gamesolve.numerics import stoppable
 from gamesolve.numerics.matrix_game.basis import Basis, Effort
 from gamesolve.numerics.matrix_game.certify import make_exact
 from gamesolve.numerics.matrix_game.exact import solve_integer_game
@@ -43,3 +45,17 @@ def test_differences_that_floats_cannot_see():
     found = make_exact(numbers, rescaled, solve_float_game(rescaled.values), effort)
     assert effort.pivots > 0
     assert bounds(matrix, found.strategies) == (found.value, found.value)
+
+
+def test_a_long_solve_goes_in_steps_that_can_each_be_the_last(monkeypatch):
+    monkeypatch.setattr(stoppable, "_LONGEST_SOLVE", 0)
+    numbers = Rationals(np.random.default_rng(0).random((12, 12)))
+    rescaled, polls = rescale(numbers), count()
+    proposal = solve_float_game(rescaled.values)
+    found = make_exact(numbers, rescaled, proposal, Effort(lambda: next(polls) < 0))
+    assert bounds(numbers.fractions(), found.strategies) == (found.value, found.value)
+    total = next(polls)
+    assert total > 50
+    for allowed in range(0, total, total // 10):
+        answers = chain([False] * allowed, repeat(True))
+        assert make_exact(numbers, rescaled, proposal, Effort(answers.__next__)) is None
