@@ -16,7 +16,7 @@ from gamesolve.workflows.online import PARAMETERS
 from gamesolve.workflows.online import online as learn
 
 
-@with_options([READING["header"]], "Reading the file")
+@with_options([READING["header"], READING["encoding"]], "Reading the file")
 @with_options(PARAMETERS.values())
 def online(
     file: Annotated[
@@ -44,7 +44,7 @@ def online(
     """
     options = given(keywords, PARAMETERS)
     with progress(f"online {file}"):
-        losses = load_losses(file, keywords["header"])
+        losses = load_losses(file, keywords["header"], keywords["encoding"])
         with stopping_gently():
             report = learn(losses, observer=OBSERVER, **options)
     shown = render(report, style_for(format, json, output))

@@ -45,7 +45,7 @@ def read_numbers(rows: Sequence[Row], columns: Sequence[int], delimiter: str) ->
     commas = [(row, column) for row in rows for column in columns if "," in row.cells[column]]
     if commas and delimiter != ";" and all(_THOUSANDS.fullmatch(r.cells[c]) for r, c in commas):
         row, column = commas[0]
-        raise _thousands(row.cells[column], row.place(column))
+        raise _thousands(row.cells[column], row.place(column), "write decimals with a point")
     return read_values(rows, columns, delimiter, "numbers")
 
 
@@ -57,7 +57,7 @@ def _kind_of(cells: list[str], delimiter: str, place: Callable[[int], str]) -> C
         return "pairs" if 2 * len(marked) > len(cells) and not decimals else "numbers"
     example, where = cells[marked[0]], place(marked[0])
     if delimiter != ";" and all(_THOUSANDS.fullmatch(cells[k]) for k in marked):
-        raise _thousands(example, where)
+        raise _thousands(example, where, "give --cells numbers (decimals) or --cells pairs")
     may_be_pairs = len(marked) == sum(map(bool, cells)) and not any(
         _LEADING_ZERO.search(cell) for cell in cells
     )
@@ -84,10 +84,10 @@ def _check_points(cells: list[str], place: Callable[[int], str]) -> None:
             )
 
 
-def _thousands(cell: str, place: str) -> InputError:
+def _thousands(cell: str, place: str, otherwise: str) -> InputError:
     return InputError(
         f"the comma in {quoted(cell)} could mark thousands or decimals",
-        "Remove thousands separators, or give --cells numbers (decimals) or --cells pairs",
+        f"Remove thousands separators, or {otherwise}",
         place,
     )
 

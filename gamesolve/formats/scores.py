@@ -18,6 +18,8 @@ _BLANK = re.compile(r"nan|#?n/?a|null|none|x|[-?*.\N{EN DASH}\N{EM DASH}]*", re.
 _AGENT_COLUMN = re.compile(
     r"(agent|model|player|policy|run|checkpoint|step|seed)s?([ _]?(name|id))?|name|id", re.I
 )
+# Before the names, such a column only numbers the rows.
+_NUMBERING = re.compile(r"|#|no\.?|rank(ing)?|pos(ition)?|place|index|id|unnamed: 0", re.I)
 
 
 def load_scores(
@@ -25,6 +27,8 @@ def load_scores(
 ) -> Scores:
     with naming(path):
         sheet = _without_empty_columns(read_sheet(decode(read_bytes(path), encoding)))
+        if False not in (header, labels) and (moved := _with_names_first(sheet)):
+            sheet, header, labels = moved, True, True
         if _is_bare_with_blank_diagonal(sheet):
             header, labels = bool(header), bool(labels)
         first, *below = sheet.rows
@@ -57,8 +61,26 @@ def _without_empty_columns(sheet: Sheet) -> Sheet:
     return sheet._replace(rows=rows)
 
 
+def _with_names_first(sheet: Sheet) -> Sheet | None:
+    """Where the only column of names is not the first, as in a leaderboard."""
+    top, *below = rows = sheet.rows
+    if not below or any(len(row.cells) != len(top.cells) for row in below):
+        return None
+    cells = [[row.cells[k] for row in rows] for k in range(len(top.cells))]
+    named = [k for k, own in enumerate(cells) if all(map(_is_word, own))]
+    if len(named) != 1 or named == [0] or any(map(_is_word, cells[0][1:])):
+        return None
+    before = [k for k in range(named[0]) if not _NUMBERING.fullmatch(top.cells[k])]
+    order = [*named, *before, *range(named[0] + 1, len(cells))]
+    return sheet._replace(rows=[r._replace(cells=[r.cells[k] for k in order]) for r in rows])
+
+
 def _is_blank(cell: str) -> bool:
     return not cell[-1:].isdigit() and bool(_BLANK.fullmatch(cell))
+
+
+def _is_word(cell: str) -> bool:
+    return is_name(cell) and not _is_blank(cell)
 
 
 def _with_zeros(row: Row) -> list[str]:
@@ -72,4 +94,4 @@ def _is_bare_with_blank_diagonal(sheet: Sheet) -> bool:
         return False
     top, side = rows[0][1:], [cells[0] for cells in rows[1:]]
     numbered = set(top) == set(side) and all(cell.isdecimal() for cell in top)
-    return not numbered and not any(is_name(cell) and not _is_blank(cell) for cell in top + side)
+    return not numbered and not any(map(_is_word, top + side))

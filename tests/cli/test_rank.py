@@ -142,3 +142,17 @@ def test_a_data_frame_is_aligned_by_its_names():
 
     ratings = rank(Frame(index=["a", "b"], columns=["b", "a"])).ratings
     assert ratings == pytest.approx({"a": 0, "b": logit(0.3)})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "rank,model,maze,race\n1,ant,4,0\n2,bee,0,4\n3,cow,1,1\n",
+        ",model,maze,race\n0,ant,4,0\n1,bee,0,4\n2,cow,1,1\n",
+        "maze,race,who\n4,0,ant\n0,4,bee\n1,1,cow\n",
+    ],
+)
+def test_names_need_not_come_first(table):
+    document = ranked(table)
+    assert field(document, "rating") == pytest.approx({"ant": 0.5, "bee": 0.5, "cow": 0.25})
+    assert set(field(document, "weight", "tasks")) == {"maze", "race"}

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -109,3 +110,25 @@ def test_the_command_writes_a_history_but_never_over_its_input(workspace):
     assert first.startswith("1,0.5,0.5,")
     assert cli("online", "losses.csv", "--history", "losses.csv").code == 2
     assert (workspace / "losses.csv").read_text() == "a,b\n0,1\n1,0\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "actions"),
+    [
+        ("t,a,b\n1,0,1\n2,1,0\n10,0,1\n", ["a", "b"]),
+        ("date,a,b\n2020-01-01,0,1\n2020-01-02,1,0\n", ["a", "b"]),
+        ("t,h\n0,1\n1,0\n0,1\n", ["t", "h"]),
+    ],
+)
+def test_a_clock_is_no_action(text, actions):
+    report = json.loads(cli("online", "-", "--json", stdin=text).out)
+    assert report["game"]["actions"] == actions
+
+
+@pytest.mark.parametrize("command", ["online", "rank"])
+@pytest.mark.parametrize("text", [b'a,b\n"1,200",3\n4,5\n', b"a,b\n\x81,\0\n"])
+def test_errors_suggest_only_options_that_exist(workspace, command, text):
+    (workspace / "table.csv").write_bytes(text)
+    outcome, offered = cli(command, "table.csv"), cli(command, "--help").out
+    assert outcome.code == 2
+    assert all(option in offered for option in re.findall(r"--[a-z-]+", outcome.err))
