@@ -20,7 +20,7 @@ class FictitiousPlay:
     Ties go to the first action. They are exact while payoffs and counts are integers.
     """
 
-    joint = None
+    joint, swaps = None, ()
 
     def __init__(
         self, payoffs: Sequence[Floats], start: Sequence[Floats], unit: float, alternating: bool
@@ -73,13 +73,18 @@ class FictitiousPlay:
         self._unpaid_work = moves * self.work_per_round
 
     def totals(self) -> tuple[Floats, ...]:
-        return tuple(self._counts[player, :size].copy() for player, size in enumerate(self._sizes))
+        return self._by_player(self._counts.copy())
 
     def last(self) -> tuple[Floats, ...]:
         if self.rounds == 1:
             return tuple(counts / self._unit for counts in self._start)
-        pairs = zip(self._sizes.tolist(), self._replies.tolist(), strict=True)
-        return tuple(np.eye(1, size, reply)[0] for size, reply in pairs)
+        played = np.zeros(self._counts.shape)
+        for player, reply in enumerate(self._replies.tolist()):
+            played[player, reply] = 1
+        return self._by_player(played)
+
+    def _by_player(self, rows: Floats) -> tuple[Floats, ...]:
+        return tuple([rows[player, :size] for player, size in enumerate(self._sizes.tolist())])
 
 
 @Kernel

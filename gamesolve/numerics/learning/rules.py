@@ -39,9 +39,13 @@ def update(
     state: Floats, dials: Floats, noise: Floats, step: int, player: int, size: int, now: int
 ) -> None:
     """Learn from VALUE in round `now`. Rules that draw read `noise[step, player]`."""
+    rule = dials[player, RULE]
+    if rule == SINGLE_ORACLE:  # the regret that it reports is that of the true values
+        earned = _earned(state, player, player, size)
+        for action in range(size):
+            state[SPARE, player, action] += state[VALUE, player, action] - earned
     if dials[player, CLIP] < 1.0:
         _clip(state, player, size, dials[player, CLIP] * math.sqrt(now))
-    rule = dials[player, RULE]
     if dials[player, ADVISERS] > 0:
         _swap(state, dials, player, size, now)
     elif MATCHING <= rule <= MATCHING_PLUS:
@@ -151,10 +155,8 @@ def _follow(
 def _single_oracle(state: Floats, dials: Floats, player: int, size: int) -> None:
     """Exponential weights over the effective set, which is the actions with a finite PRIOR."""
     dials[player, AGE] += 1.0
-    earned = _earned(state, player, player, size)
     reply, best, best_member = 0, -math.inf, -math.inf
     for action in range(size):
-        state[SPARE, player, action] += state[VALUE, player, action] - earned
         score = state[SCORE, player, action] + state[VALUE, player, action]
         state[SCORE, player, action] = score
         best_member = max(best_member, score + state[PRIOR, player, action])

@@ -9,7 +9,7 @@ import numpy as np
 from gamesolve.numerics.arrays import Array, Floats, Ints
 from gamesolve.numerics.contraction import action_values
 from gamesolve.numerics.kernel import WORK_WORTH_IMPORTING_NUMBA, Kernel
-from gamesolve.numerics.learning.layout import LAST, LOGIT, PLAY, RULE, SEEN, TOTAL, VALUE
+from gamesolve.numerics.learning.layout import ADVISERS, LAST, LOGIT, PLAY, RULE, SEEN, TOTAL, VALUE
 from gamesolve.numerics.learning.learners import Learners
 from gamesolve.numerics.learning.rules import update
 from gamesolve.numerics.learning.tables import reply_tables
@@ -27,6 +27,10 @@ class Schedule(NamedTuple):
 
 class SelfPlay:
     """What both routes share. `joint` sums the joint play, where that is asked for."""
+
+    # For swap learners in a large game, [player][a, b] sums what b earns when a is played. Finding
+    # that from `joint` would cost as much as many rounds.
+    swaps: tuple[Floats, ...] = ()
 
     def __init__(self, learners: Learners, schedule: Schedule, keep_joint: bool) -> None:
         self.learners, self.schedule = learners, schedule
@@ -92,6 +96,8 @@ class BlasPlay(SelfPlay):
         fitting = _ENTRIES_PER_BATCH // (len(learners.sizes) * learners.state.shape[2])
         self._batch = max(1, min(_LONGEST_BATCH, fitting, _WORK_PER_BATCH // self.work_per_round))
         self._seen, self._values = learners.views(SEEN), learners.views(VALUE)
+        if learners.dials[0, ADVISERS]:
+            self.swaps = tuple(np.zeros((size, size)) for size in learners.sizes)
 
     def expect(self, rounds: int) -> None:
         if (work := rounds * self.learners.work_per_round) >= WORK_WORTH_IMPORTING_NUMBA:
@@ -101,17 +107,19 @@ class BlasPlay(SelfPlay):
         learners = self.learners
         count = learners.rounds_per_draw(min(until - self.rounds, self._batch))
         noise = learners.noise(count)
-        played = np.empty((count, len(learners.sizes), learners.state.shape[2]))
+        played, earned = np.empty((2, count, len(learners.sizes), learners.state.shape[2]))
         weights = np.empty(count)
         for step in range(count):
             self.rounds += 1
-            weights[step] = self._play_round(noise, step)
+            weights[step] = self._play_round(noise, step, earned[step])
             if self.joint is not None:
                 played[step] = learners.state[LAST, : len(learners.sizes)]
         if self.joint is not None:
             _add_outer_products(self.joint, played, weights)
+        for player, swaps in enumerate(self.swaps):
+            swaps += played[:, player, : len(swaps)].T * weights @ earned[:, player, : len(swaps)]
 
-    def _play_round(self, noise: Floats, step: int) -> float:
+    def _play_round(self, noise: Floats, step: int, earned: Floats) -> float:
         learners, now = self.learners, self.rounds
         sizes, state, dials = learners.sizes, learners.state, learners.dials
         turn = _take_turn.for_work(learners.work_per_round)
@@ -121,6 +129,7 @@ class BlasPlay(SelfPlay):
             seen = [strategy.astype(tensor.dtype, copy=False) for strategy in self._seen]
             sign = 1.0 if player < len(self._payoffs) else -1.0
             np.multiply(action_values(tensor, seen, player), sign, out=values)
+            earned[player, : len(values)] = values
             turn(state, dials, sizes, noise, step, player, now, *self.schedule)
         return weight
 

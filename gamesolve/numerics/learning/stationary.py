@@ -6,6 +6,7 @@ from gamesolve.numerics.learning.layout import PLAY, SPARE
 _LARGEST_TO_ELIMINATE = 32
 # A state that nothing leaves would divide by zero. With this leak it takes all that reaches it.
 _LEAK = 1e-30
+_ONLY_LEAKED = 1e-22
 
 
 def settle(state: Floats, player: int, first: int, size: int, slack: float) -> None:
@@ -66,3 +67,6 @@ def _substitute(state: Floats, player: int, first: int, size: int) -> None:
         factor = 1.0 / (1.0 + mass)
         for source in range(added + 1):
             state[PLAY, player, source] *= factor
+    for action in range(size):
+        if state[PLAY, player, action] < _ONLY_LEAKED:
+            state[PLAY, player, action] = 0.0

@@ -1,6 +1,7 @@
 """The one driver: run any dynamics, check them at log-spaced rounds, and report."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from itertools import count, takewhile
 from typing import Any, Protocol, TypeAlias
@@ -42,6 +43,10 @@ class Dynamics(Rounds, Protocol):
 
     @property
     def joint(self) -> Floats | None: ...
+
+    @property
+    def swaps(self) -> tuple[Floats, ...]:
+        """Where they are kept, [player][a, b] sums what b earns when a is played."""
 
     def expect(self, rounds: int) -> None:
         """Get ready for a run whose length is known."""
@@ -117,12 +122,12 @@ def drive(
     history: list[Checkpoint] = []
     best = early = None
     for now in checkpoints(run, dynamics, limit):
-        tally, last = Tally(now, dynamics.totals(), dynamics.joint), dynamics.last()
+        tally, last = Tally(now, dynamics.totals(), dynamics.joint, dynamics.swaps), dynamics.last()
         average = assess(game, concept, tally)
         if early is not None:
             average = min(average, assess(game, concept, tally, early), key=_shortfall)
         if forgets and str(now).rstrip("0") == "1":
-            early = tally.frozen()
+            early = deepcopy(tally)
         history.append(Checkpoint(now, average.gap, average.strategies, last, run.seconds))
         if run.tracing:
             tracer(game, run, average, last)

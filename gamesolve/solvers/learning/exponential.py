@@ -9,11 +9,10 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.learning.layout import HEDGE, PERTURBED_LEADER, REPLICATOR
 from gamesolve.numerics.learning.learners import Rule, hedge_rate
-from gamesolve.solvers.learning.averages import relative_scales
+from gamesolve.solvers.learning.averages import is_duel, relative_scales, seen_payoffs
 from gamesolve.solvers.learning.driver import drive
 from gamesolve.solvers.learning.setup import (
     clips,
-    is_duel,
     no_regret_concept,
     self_play,
     starting_profile,
@@ -101,7 +100,7 @@ def replicator(
     """
     rules = [
         Rule(REPLICATOR, _DEFAULT_STEP / scale if step is None else step * own.unit, optimism=0.5)
-        for scale, own in zip(relative_scales(game), game.rescaled, strict=True)
+        for scale, own in zip(relative_scales(game), seen_payoffs(game), strict=True)
     ]
     concept = no_regret_concept(game)
     dynamics = self_play(game, run, rules, starting_profile(game, start), concept)
@@ -110,7 +109,7 @@ def replicator(
 
 def _rules(game: Game, code: int, eta: float | None, optimistic: bool) -> list[Rule]:
     if eta is not None:
-        return [Rule(code, eta * own.unit, optimism=optimistic) for own in game.rescaled]
+        return [Rule(code, eta * own.unit, optimism=optimistic) for own in seen_payoffs(game)]
     rules = []
     for size, scale, clip in zip(game.shape, relative_scales(game), clips(game), strict=True):
         if not optimistic:

@@ -16,7 +16,7 @@ from gamesolve.numerics.learning.fictitious import FictitiousPlay
 from gamesolve.numerics.learning.layout import LOGIT
 from gamesolve.numerics.learning.learners import Rule, hedge_rate
 from gamesolve.numerics.learning.self_play import Schedule
-from gamesolve.solvers.learning.averages import Average
+from gamesolve.solvers.learning.averages import Average, seen_payoffs
 from gamesolve.solvers.learning.driver import Dynamics, by_name, drive
 from gamesolve.solvers.learning.setup import first_actions, self_play, starting_profile
 
@@ -65,7 +65,7 @@ def fp(
 
 
 def _logit_rule(game: Game, player: int, temperature: float | None) -> Rule:
-    unit = game.rescaled[player].unit
+    unit = seen_payoffs(game)[player].unit
     if temperature is not None:
         return Rule(LOGIT, unit / temperature)
     return Rule(LOGIT, hedge_rate(game.shape[player]) * (unit / game.scales[player]), decay=-0.5)
@@ -81,7 +81,7 @@ def _tie_keeping_payoffs(game: Game, player: int) -> Floats:
         losses //= np.gcd.reduce(losses, axis=None) or 1
         if losses.max() <= _LARGEST_INTEGER:
             return np.asarray(-losses, dtype=np.float64)
-    return game.rescaled[player].values
+    return seen_payoffs(game)[player].values
 
 
 def _first_counts(game: Game, start: Any) -> tuple[list[Floats], float]:

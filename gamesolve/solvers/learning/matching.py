@@ -10,11 +10,10 @@ from gamesolve.model.run import Run
 from gamesolve.numerics.learning.layout import HEDGE, MATCHING, MATCHING_PLUS
 from gamesolve.numerics.learning.learners import MOST_SWAP_ACTIONS, Rule, hedge_rate
 from gamesolve.numerics.learning.self_play import Schedule
-from gamesolve.solvers.learning.averages import relative_scales
+from gamesolve.solvers.learning.averages import is_duel, relative_scales
 from gamesolve.solvers.learning.driver import drive
 from gamesolve.solvers.learning.setup import (
     clips,
-    is_duel,
     no_regret_concept,
     self_play,
     starting_profile,

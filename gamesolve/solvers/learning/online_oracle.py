@@ -13,6 +13,7 @@ from gamesolve.numerics.learning.learners import SINGLE_ORACLE_RATE, Rule
 from gamesolve.solvers.learning.averages import relative_scales
 from gamesolve.solvers.learning.driver import drive, with_findings
 from gamesolve.solvers.learning.setup import (
+    clips,
     first_actions,
     no_regret_concept,
     self_play,
@@ -40,8 +41,8 @@ def odo(
     $ gamesolve odo games/rps.yaml --iterations 1000
     """
     rules = [
-        Rule(SINGLE_ORACLE, SINGLE_ORACLE_RATE / scale, patience=scale * less_frequent)
-        for scale in relative_scales(game)
+        Rule(SINGLE_ORACLE, SINGLE_ORACLE_RATE / scale, clip=clip, patience=scale * less_frequent)
+        for scale, clip in zip(relative_scales(game), clips(game), strict=True)
     ]
     concept = no_regret_concept(game)
     profile = starting_profile(game, start, first_actions(game))

@@ -15,10 +15,11 @@ from gamesolve.numerics.contraction import action_values
 from gamesolve.numerics.matrix_game.basis import spread
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.learning.arena import Gap, Mixtures
+from gamesolve.solvers.learning.averages import is_duel, seen_payoffs
 from gamesolve.solvers.learning.driver import with_findings
 from gamesolve.solvers.learning.fictitious import fp
 from gamesolve.solvers.learning.populations import Meta
-from gamesolve.solvers.learning.setup import first_actions, is_duel, starting_profile
+from gamesolve.solvers.learning.setup import first_actions, starting_profile
 from gamesolve.solvers.learning.training import Training, train
 
 
@@ -94,14 +95,15 @@ class _TensorArena:
 
     def __init__(self, game: Game, run: Run) -> None:
         self.game, self.tol = game, run.tol
+        self._seen = seen_payoffs(game)
         self.players, self.is_duel = game.players, is_duel(game)
 
     def payoffs(self, actions: Sequence[Sequence[int]]) -> Floats:
-        return np.array([own.values[np.ix_(*actions)] for own in self.game.rescaled])
+        return np.array([own.values[np.ix_(*actions)] for own in self._seen])
 
     def best_response(self, player: int, mixtures: Mixtures[int]) -> int:
         """The first of the best actions, so that rounding breaks no tie."""
-        payoffs = self.game.rescaled[player].values
+        payoffs = self._seen[player].values
         for axis, mixture in enumerate(mixtures):
             if axis != player:
                 payoffs = payoffs.take(mixture.actions, axis)

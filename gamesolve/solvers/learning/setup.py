@@ -18,14 +18,10 @@ from gamesolve.numerics.learning.self_play import (
     Schedule,
     SelfPlay,
 )
-from gamesolve.solvers.learning.averages import STEEPNESS, relative_scales
+from gamesolve.solvers.learning.averages import STEEPNESS, is_duel, relative_scales, seen_payoffs
 
 # Single precision errs by about 1e-7 of the payoff range, which must be far below the tolerance.
 _FINEST_IN_SINGLE_PRECISION = 1e-5
-
-
-def is_duel(game: Game) -> bool:
-    return len(game.shape) == 2 and game.is_constant_sum
 
 
 def no_regret_concept(game: Game) -> Concept:
@@ -58,7 +54,7 @@ def self_play(
 ) -> SelfPlay:
     """The learners see each player's rescaled payoffs, which span 1."""
     learners = Learners(rules, start, run.seed)
-    payoffs: list[Array] = [own.values for own in game.rescaled]
+    payoffs: list[Array] = [own.values for own in seen_payoffs(game)]
     route: type[KernelPlay | BlasPlay] = KernelPlay
     if game.payoffs.size > MOST_PAYOFFS_IN_A_KERNEL:
         route = BlasPlay

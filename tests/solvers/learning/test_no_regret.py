@@ -251,3 +251,34 @@ def test_single_precision_serves_only_tolerances_far_above_it():
     game = gamesolve.Game(np.random.default_rng(0).random((150, 150)))
     for tol in (1e-4, 1e-8):
         assert gamesolve.solve(game, "rm", tol=tol).status == "solved"
+
+
+@pytest.mark.parametrize("method", [*NO_REGRET, "psro"])
+def test_a_huge_term_that_only_the_other_controls_changes_no_play(method):
+    payoffs = np.random.default_rng(2).integers(-5, 6, (2, 4, 5)).astype(object)
+    swamped = payoffs.copy()
+    swamped[0] += np.arange(5, dtype=object) * 10**20
+    games = gamesolve.Game(payoffs), gamesolve.Game(swamped)
+    plain, found = (gamesolve.solve(game, method, iterations=20) for game in games)
+    # Rates follow the payoff scale, which the wider range may raise.
+    if method in ("rm", "swap", "psro"):
+        assert found.equilibria[0].regrets == pytest.approx(plain.equilibria[0].regrets)
+    assert gamesolve.solve(games[1], method, tol=0.02, max_iterations=5000).status == "solved"
+
+
+def test_odo_outlives_a_huge_penalty_and_counts_it_as_regret():
+    game = gamesolve.Game([[-1e9, 1, 1], [1, -1, 1], [-1, 1, 1]])
+    assert gamesolve.solve(game, "odo", tol=0.02, max_iterations=5000).status == "solved"
+    first_round = gamesolve.solve(game, "odo", iterations=1)
+    assert first_round.details["effective_sets"][0]["regret"] == pytest.approx(1)
+
+
+def test_the_history_of_swap_holds_the_verifiers_gap(route):
+    game = gamesolve.Game(np.random.default_rng(0).random((2, 5, 4)))
+    result = gamesolve.solve(game, "swap", iterations=37)
+    assert result.history[-1].gap == pytest.approx(result.equilibria[0].regret, abs=1e-6)
+
+
+def test_swap_gives_nothing_to_an_action_that_no_adviser_names():
+    result = gamesolve.solve(gamesolve.Game([[0, 0], [1, 1]]), "swap", iterations=2)
+    assert result.details["last_iterate"]["strategies"][0].tolist() == [0, 1]
