@@ -17,6 +17,7 @@ from gamesolve.numerics.enumeration.face import members
 from gamesolve.numerics.enumeration.meter import Halted
 from gamesolve.numerics.enumeration.optimum import Candidate, Optimum
 from gamesolve.numerics.enumeration.polytopes import Polytopes, Subtree
+from gamesolve.numerics.whole_numbers import as_rows
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.lemke_paths import last_resort
 from gamesolve.solvers.nash.search_log import SearchLog
@@ -67,7 +68,7 @@ def _best(
     engine = Engine(polytopes, log.meter, bound=optimum, watcher=log if run.trace else None)
     finished = True
     try:
-        for leaf in engine.leaves(wish.actions):
+        for leaf in engine.leaves(_without_copies(game, wish.actions)):
             log.found += 1
             optimum.offer(leaf)
             if optimum.is_unbeatable():
@@ -95,6 +96,19 @@ def _best(
             result, equilibria=tuple(replace(e, exact=None) for e in result.equilibria)
         )
     return result
+
+
+def _without_copies(game: Game, actions: Subtree) -> Subtree:
+    """Leave out each action whose weight an earlier one, with the same payoffs, can take."""
+    for player in (0, 1):
+        seen = set()
+        for action, payoffs in enumerate(as_rows(game.integers[0], player + 1).tolist()):
+            label = player * game.shape[0] + action
+            if tuple(payoffs) in seen and not actions.used >> label & 1:
+                actions = actions.decided(label, used=False)
+            if not actions.unused >> label & 1:
+                seen.add(tuple(payoffs))
+    return actions
 
 
 def _with_objective(game: Game, result: Result, goal: Goal, best: Candidate | None) -> Result:

@@ -5,10 +5,12 @@ from functools import partial
 import numpy as np
 
 import gamesolve
+from gamesolve.generators import generate
 from tests.benchmarks.harness import Row, solved
 
 # The full program of a larger game does not fit in the memory of an ordinary machine.
 MOST_PEER_ENTRIES = 45_000_000
+METHODS = {"HiGHS simplex": "highs-ds", "HiGHS IPM": "highs-ipm"}
 
 
 def covariance_game(correlation, shape, seed):
@@ -33,9 +35,7 @@ def full_program(concept, method, payoffs):
 
 
 def row(concept, shape, correlation, target):
-    methods = {"HiGHS simplex": "highs-ds", "HiGHS IPM": "highs-ipm"}
-    if np.prod(shape) * sum(shape) > MOST_PEER_ENTRIES:
-        methods = {}
+    methods = METHODS if np.prod(shape) * sum(shape) <= MOST_PEER_ENTRIES else {}
     size = "x".join(map(str, shape)) if len(shape) < 4 else f"{shape[0]}^{len(shape)}"
     return Row(
         f"{concept} --float, {size}, correlation {correlation}",
@@ -46,6 +46,20 @@ def row(concept, shape, correlation, target):
         peers={name: partial(full_program, concept, method) for name, method in methods.items()},
         summary=lambda result: result.details["objective"]["value"],
         target=target if methods else None,
+    )
+
+
+def tied(family, sizes, small, **options):
+    return Row(
+        f"ce --float, {family} {' '.join(map(str, sizes))}",
+        make=lambda sizes, seed: generate(family, *sizes, seed=seed, **options).payoffs,
+        size=sizes,
+        small=small,
+        ours=partial(ours, "ce"),
+        peers={name: partial(full_program, "ce", method) for name, method in METHODS.items()},
+        summary=lambda result: result.details["objective"]["value"],
+        target=2,
+        timeout=30,
     )
 
 
@@ -62,4 +76,8 @@ ROWS = [
     row("ce", (100, 100), 0, 10),
     row("ce", (60, 60), -0.8, 3),
     row("ce", (100, 100), -0.8, 3),
+    tied("first-price", (60, 50), (8, 6)),
+    tied("ranking", (60,), (8,)),
+    tied("sgc", (20,), (3,)),
+    tied("blotto", (10, 3), (3, 3), scoring="values"),
 ]

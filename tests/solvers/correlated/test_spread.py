@@ -59,3 +59,10 @@ def test_the_result_states_the_entropy():
 def test_exact_entropy_is_refused():
     with pytest.raises(NotApplicable, match="irrational"):
         gamesolve.solve(bundled("chicken"), "ce", objective="entropy", exact=True)
+
+
+def test_dominated_cells_cost_no_steps():
+    payoffs = np.minimum(np.arange(300), 297).reshape(1, 300)
+    result = gamesolve.solve(Game([0 * payoffs, payoffs]), "ce", objective="entropy")
+    assert (result.status, result.stats["iterations"]) == ("solved", 0)
+    assert result.equilibria[0].strategies[1].tolist() == pytest.approx([0] * 297 + [1 / 3] * 3)

@@ -143,3 +143,20 @@ def test_names_may_hold_colons():
 def test_bad_conditions(options, message):
     with pytest.raises(InputError, match=message):
         solve(bundled("rps"), "nash", **options)
+
+
+def test_copies_of_actions_add_nothing_to_the_search():
+    payoffs = np.random.default_rng(1).integers(0, 1000, (2, 5, 5))
+    plain = solve(Game(payoffs), "nash", objective="fair")
+    copied = Game(payoffs.repeat(3, axis=1).repeat(3, axis=2))
+    result = solve(copied, "nash", objective="fair", max_iterations=3 * plain.stats["iterations"])
+    assert result.status == "solved"
+    assert result.details["objective"] == plain.details["objective"]
+
+
+@pytest.mark.parametrize("wish", [{"forbid": ["Row:1"]}, {"require": ["Row:2"]}])
+def test_a_copy_serves_where_the_conditions_ask_for_it(wish):
+    game = Game([[[2, 0], [2, 0], [0, 1]]] * 2)
+    result = solve(game, "nash", objective="welfare", **wish)
+    assert result.details["objective"]["exact"] == "4"
+    assert result.equilibria[0].strategies[0][1] > 0
