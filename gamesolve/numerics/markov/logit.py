@@ -10,12 +10,13 @@ from gamesolve.numerics.homotopy.follower import Care, Curve
 from gamesolve.numerics.homotopy.newton import Correction
 from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.linearised import SlotEquations, System
-from gamesolve.numerics.markov.segments import maxima, normalised, repeated
+from gamesolve.numerics.markov.segments import maxima, normalised, repeated, sums
 
 # Ties, and states in which one player mixes alone, make a state's own equations singular.
 _REGULARISATION = 1e-8
 _NEWTON_STEPS = 20
 _PATIENCE = 4
+_UNUSED_LOG = -12.0
 _SETTLED = 1e-15
 
 
@@ -53,18 +54,58 @@ class MarkovLogit:
         arena = self.system.arena
         return float(arena.leak**0.5 / max(1.0, np.abs(arena.rewards).max()))
 
+    def _schedule(self, parameter: float) -> tuple[float, float]:
+        """Lambda, and the share of the bias that applies."""
+        return parameter, 1.0
+
+    def _drift(self, losses: Floats, leanings: Floats) -> Floats:
+        return losses
+
     def _correct(self, point: Floats, normal: Floats) -> Correction:
         layout = self.system.layout
-        logs, precision = point[: layout.slots], point[-1]
+        logs, (precision, share) = point[: layout.slots], self._schedule(point[-1])
         if not np.isfinite(policy := np.exp(logs)).all():
             raise np.linalg.LinAlgError("the point is far from the path")
         local = self.system.at(policy, point[layout.slots : -1].reshape(layout.players, -1))
         leaders = layout.leaders(logs)[layout.slot_blocks]
-        losses, odds = local.earned[leaders] - local.earned, logs - self.bias
-        residual = odds - odds[leaders] + precision * losses
-        ones = np.ones(layout.slots)
-        equations = SlotEquations(residual, leaders, ones, 1.0, precision * ones, losses, policy)
+        losses, leanings = local.earned[leaders] - local.earned, self.bias - self.bias[leaders]
+        residual = logs - logs[leaders] - share * leanings + precision * losses
+        ones, drift = np.ones(layout.slots), self._drift(losses, leanings)
+        equations = SlotEquations(residual, leaders, ones, 1.0, precision * ones, drift, policy)
         return self.system.correction(local, equations, normal)
+
+
+@dataclass(frozen=True)
+class Release(MarkovLogit):
+    """At one lambda, from a bias that holds a given policy (parameter 0) to none (parameter 1).
+
+    From near an equilibrium this is a short cut to the logit equations. It need not arrive.
+    """
+
+    precision: float
+
+    @classmethod
+    def holding(cls, system: System, policy: Floats, precision: float) -> tuple["Release", Floats]:
+        """The path, and its first point."""
+        arena, starts = system.arena, system.layout.block_starts
+        earned = system.at(policy, arena.values(policy)).earned
+        losses = repeated(maxima(earned, starts), starts) - earned
+        logs = np.minimum(_UNUSED_LOG, -precision * losses)
+        np.log(policy, out=logs, where=policy > np.exp(_UNUSED_LOG))
+        logs -= repeated(np.log(sums(np.exp(logs), starts)), starts)
+        values = arena.values(np.exp(logs))
+        bias = logs - precision * system.at(np.exp(logs), values).earned
+        return cls(system, bias, precision), np.concatenate((logs, values.ravel(), [0.0]))
+
+    @property
+    def _first_effect(self) -> float:
+        return 1.0
+
+    def _schedule(self, parameter: float) -> tuple[float, float]:
+        return self.precision, 1 - parameter
+
+    def _drift(self, losses: Floats, leanings: Floats) -> Floats:
+        return leanings
 
 
 def equilibrium_near(arena: Arena, policy: Floats, stop: Stop) -> tuple[Floats, float]:

@@ -7,7 +7,7 @@ import numpy as np
 from gamesolve.numerics.arrays import Floats
 from gamesolve.numerics.homotopy.follower import Care
 from gamesolve.numerics.markov.linearised import System
-from gamesolve.numerics.markov.logit import MarkovLogit, equilibrium_near
+from gamesolve.numerics.markov.logit import MarkovLogit, Release, equilibrium_near
 from gamesolve.solvers.stochastic.search import Search
 from gamesolve.solvers.stochastic.stage_games import StageGames
 
@@ -24,6 +24,14 @@ _BUDGET_PER_STATE = 100
 _BUDGET_GROWTH = 1.5
 # So many paths that end in vain mean that floats cannot reach the tolerance.
 _MOST_DEAD_ENDS = 12
+# From this many states on, the logit path winds so much that short cuts are worth many tries.
+_FEWEST_STATES_FOR_SHORT_CUTS = 60
+_MOST_SHORT_CUTS = 60
+_SHORT_CUT_STEPS = 60
+_SHORT_CUT_PRECISION = 1e5
+_LOST = -0.02  # a short cut that has turned back this far
+_CALMING_SWEEPS, _CALMING_STEP = 100, 0.05
+_SHAKE = 0.02
 
 
 def value_iteration(search: Search) -> None:
@@ -54,8 +62,34 @@ def value_iteration(search: Search) -> None:
         latest -= np.median(latest, axis=1, keepdims=True)
         # Half steps calm the swings in which each state undoes another's change.
         values = latest if sweep < _EXPECTED_SWEEPS else (values + latest) / 2
-    if not _polish(search, stages.policy):
-        search.offer(stages.policy)
+    if _polish(search, stages.policy) or search.offer(stages.policy):
+        return
+    if arena.layout.states >= _FEWEST_STATES_FOR_SHORT_CUTS:
+        _try_short_cuts(search, stages, values)
+
+
+def _try_short_cuts(search: Search, stages: StageGames, values: Floats) -> None:
+    """Small steps leave only a few states cycling. A short path may then settle those."""
+    arena, random = search.game.arena, np.random.default_rng(search.run.seed)
+    system = System(arena)
+    for attempt in range(1, _MOST_SHORT_CUTS + 1):
+        for _ in range(_CALMING_SWEEPS):
+            if search.should_stop():
+                return
+            values += _CALMING_STEP * (stages.solve(arena.stage_payoffs(values)) - values)
+            search.count(f"sweeps before short cut {attempt}")
+        path, point = Release.holding(system, stages.policy, _SHORT_CUT_PRECISION)
+        stations = path.curve(_HASTY).follow(point, 1, search.should_stop)
+        for station in islice(stations, 1, _SHORT_CUT_STEPS):
+            point = station.point
+            search.count(f"short cut {attempt}")
+            if point[-1] < _LOST:
+                break
+        search.run.step("short cut", number=attempt, share_of_the_way=float(point[-1]))
+        if point[-1] == 1:
+            if _polish(search, path.policy(point)):
+                return
+            values += _SHAKE * random.normal(size=values.shape)
 
 
 def homotopy(search: Search) -> None:

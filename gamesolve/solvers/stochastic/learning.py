@@ -130,7 +130,6 @@ def learn_from_play(
     first_check = min(limit, cells if cells > _MOST_CELLS_FOR_EVERY_CHECK else 1)
     learners.expect(limit if iterations else first_check)
     search, history, best_round = Search(game, run), [], 0
-    start = int(game.start_chances.argmax())
     for now in checkpoints(run, learners, limit):
         if now < first_check and not run.stopped:
             continue
@@ -138,8 +137,7 @@ def learn_from_play(
         if now == iterations:
             search.best = latest
         best_round = now if search.best is latest else best_round
-        played = game.layout.strategies(latest.policy[0].astype(np.float64), start)
-        history.append(Checkpoint(now, latest.regret, last=played, seconds=run.seconds))
+        history.append(Checkpoint(now, latest.regret, seconds=run.seconds))
         run.step("check", steps=now, exploitability=latest.regret)
         run.progress(f"step {now:,}: exploitability {latest.regret:.3g}")
         if iterations is None and latest.passed:

@@ -219,7 +219,7 @@ def grow_populations(
         audit(game, arena.joint(training.best.answer.mixtures), run.tol, wrap_up(game, run)),
         unfinished=training.cut_short,
         keep_exact=False,
-        history=training.history(at_start),
+        history=training.history(),
         details=details,
         notes=training.notes(),
         stats=training.stats(),

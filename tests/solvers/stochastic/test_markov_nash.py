@@ -12,7 +12,7 @@ import gamesolve
 from gamesolve.model.run import Observer
 from gamesolve.model.stochastic import StochasticGame
 from gamesolve.output.views import stochastic as view
-from gamesolve.solvers.stochastic import zero_sum
+from gamesolve.solvers.stochastic import general_sum, zero_sum
 from tests.shell import cli
 from tests.stochastic_reference import assert_equilibrium, big_match, game_of, random_arrays
 from tests.support import GAMES, bundled
@@ -102,6 +102,16 @@ def test_safe_steps_converge_alone(monkeypatch):
     arrays = zero_sum_arrays(1, 8, successors=1)
     result = gamesolve.solve(game_of(*arrays), trace=True, exact=False)
     assert {step["by"] for step in result.trace} == {"start", "Hoffman-Karp"}
+    assert_equilibrium(*arrays, result)
+
+
+def test_a_short_cut_settles_what_value_iteration_leaves(monkeypatch):
+    monkeypatch.setattr(general_sum, "_MOST_SWEEPS", 1)
+    monkeypatch.setattr(general_sum, "_FEWEST_STATES_FOR_SHORT_CUTS", 0)
+    monkeypatch.setattr(general_sum, "_CALMING_SWEEPS", 5)
+    arrays = random_arrays(0, 12, 2, successors=2)
+    result = gamesolve.solve(game_of(*arrays), trace=True, exact=False)
+    assert (result.trace[-1]["step"], result.trace[-1]["share_of_the_way"]) == ("short cut", 1)
     assert_equilibrium(*arrays, result)
 
 
