@@ -82,7 +82,7 @@ class Decomposition(Report):
 def decompose_exactly(game: Game, stop: Stop) -> Decomposition:
     integers, denominator = whole_numbers(game.numbers, stop)
     payoffs = integers.astype(object) * game.sign
-    potential, harmonic, factor = strategic_parts(list(payoffs), stop)
+    potential, harmonic, factor = strategic_parts(payoffs.copy(), stop)
     means = [
         tensor.sum(axis=player, keepdims=True) * (factor // game.shape[player])
         for player, tensor in enumerate(payoffs)
@@ -99,15 +99,13 @@ def decompose_exactly(game: Game, stop: Stop) -> Decomposition:
 
 def decompose_in_floats(game: Game, stop: Stop) -> Decomposition:
     """A strategic part that is no larger than rounding noise is taken to be zero."""
-    gains = [_gains(game, player, stop) for player in range(len(game.shape))]
-    largest = max(map(_magnitude, gains))
+    gains = _gains(game, stop)
     # A power of two changes no digit, and keeps sums over many cells within range.
-    unit = math.ldexp(1.0, math.frexp(largest)[1])
-    for tensor in gains:
-        tensor /= unit
+    unit = math.ldexp(1.0, math.frexp(_magnitude(gains))[1])
+    gains /= unit
     potential, harmonic, _ = strategic_parts(gains, stop)
-    del gains
-    imbalance = _magnitude(harmonic_imbalance(harmonic)) / sum(game.shape)
+    rest = harmonic_imbalance(harmonic)
+    imbalance = _magnitude(rest) / sum(game.shape)
     noise = 64 * EPSILON * math.sqrt(max(game.shape) * len(game.shape))
     if imbalance > 1e-9:
         raise ArithmeticError("the harmonic part is not harmonic")
@@ -118,23 +116,24 @@ def decompose_in_floats(game: Game, stop: Stop) -> Decomposition:
     for player, tensor in enumerate(game.payoffs):
         poll(stop)
         means.append(game.sign * tensor.mean(axis=player, keepdims=True))
-        rest = potential[player] + harmonic[player]
+        np.add(potential[player], harmonic[player], out=rest)
         rest += means[player]
-        rest -= tensor if game.sign > 0 else -tensor
+        (np.subtract if game.sign > 0 else np.add)(rest, tensor, out=rest)
         error = max(error, _magnitude(rest))
     parts = _parts(game, potential, harmonic, means, 1, stop)
     return Decomposition(game=game, parts=parts, error=error)
 
 
-def _gains(game: Game, player: int, stop: Stop) -> Floats:
-    """What the player gains by leaving their first action, which is all that is strategic."""
-    poll(stop)
-    payoffs = game.payoffs[player]
-    gains: Floats = payoffs - payoffs.take([0], player)
-    if _magnitude(payoffs) <= _HARMFUL_OFFSET * _magnitude(gains) or game.shape[player] == 1:
-        return gains
-    integers, denominator = whole_numbers(game.numbers[player], stop)
-    return quotients(integers - integers.take([0], player), denominator)
+def _gains(game: Game, stop: Stop) -> Floats:
+    """What each player gains by leaving their first action, which is all that is strategic."""
+    gains = np.empty(game.payoffs.shape)
+    for player, (payoffs, own) in enumerate(zip(game.payoffs, gains, strict=True)):
+        poll(stop)
+        np.subtract(payoffs, payoffs.take([0], player), out=own)
+        if _magnitude(payoffs) > _HARMFUL_OFFSET * _magnitude(own) and game.shape[player] > 1:
+            integers, denominator = whole_numbers(game.numbers[player], stop)
+            own[...] = quotients(integers - integers.take([0], player), denominator)
+    return gains
 
 
 def _magnitude(tensor: Floats) -> float:
@@ -159,6 +158,8 @@ def _parts(
 def _sum_of_squares(tensor: Array) -> Fraction:
     if is_exact(tensor):
         return Fraction((tensor * tensor).sum())
+    if 1e-200 < (square := float(np.vdot(tensor, tensor))) < math.inf:
+        return Fraction(square)
     unit = _magnitude(tensor) or 1.0
     scaled = tensor / unit
     return Fraction(float(np.vdot(scaled, scaled))) * Fraction(unit) ** 2

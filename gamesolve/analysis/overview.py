@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from gamesolve.model.game import Game
+from gamesolve.model.game import AnyGame, Game
 from gamesolve.model.report import Report, plain
 from gamesolve.numerics.arrays import Exacts, Ints, Stop
 from gamesolve.numerics.pareto import pareto_front
@@ -44,23 +44,24 @@ class Overview(Report):
 
     view: ClassVar[str] = "overview"
 
-    game: Game
+    game: AnyGame  # a Game, unless it is too large for a payoff table
     properties: Mapping[str, bool | None]
+    sizes: Mapping[str, int] = field(default_factory=dict)  # of a congestion game
     pure_equilibria: Profiles | None = None
     pareto_optimal: Profiles | None = None
     commands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by purpose
 
     def findings(self) -> dict[str, Any]:
-        game = self.game
-        return {
-            "status": "partial" if self.stopped else "solved",
-            "shape": list(game.shape),
-            "cells": math.prod(game.shape),
-            **self.properties,
-            "pure_equilibria": self.pure_equilibria and self.pure_equilibria.to_dict(game),
-            "pareto_optimal": self.pareto_optimal and self.pareto_optimal.to_dict(game),
-            "commands": [name for names in self.commands.values() for name in names],
-        }
+        game, status = self.game, "partial" if self.stopped else "solved"
+        found: dict[str, Any] = {"status": status, **self.sizes, **self.properties}
+        if isinstance(game, Game):
+            found |= {
+                "shape": list(game.shape),
+                "cells": math.prod(game.shape),
+                "pure_equilibria": self.pure_equilibria and self.pure_equilibria.to_dict(game),
+                "pareto_optimal": self.pareto_optimal and self.pareto_optimal.to_dict(game),
+            }
+        return found | {"commands": [name for names in self.commands.values() for name in names]}
 
 
 def is_team(game: Game) -> bool:

@@ -10,7 +10,6 @@ before the end, which lets the same code run on Python ints and on floats.
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,19 +17,22 @@ from gamesolve.numerics.arrays import Array, Stop, is_exact
 from gamesolve.numerics.whole_numbers import poll
 
 
-def strategic_parts(payoffs: Sequence[Array], stop: Stop) -> tuple[Array, Array, int]:
-    """The potential and harmonic parts, and the factor by which both are too large."""
-    shape, exact = payoffs[0].shape, is_exact(payoffs[0])
-    potential = np.empty((len(shape), *shape), dtype=payoffs[0].dtype)
-    harmonic = np.empty_like(potential)
+def strategic_parts(payoffs: Array, stop: Stop) -> tuple[Array, Array, int]:
+    """The potential and harmonic parts, and the factor by which both are too large.
+
+    Overwrites `payoffs`: in a large game, fresh memory costs more than the arithmetic.
+    """
+    shape, exact = payoffs.shape[1:], is_exact(payoffs)
+    potential, harmonic = np.empty_like(payoffs), payoffs
     for player, tensor in enumerate(payoffs):
         poll(stop)
-        harmonic[player] = _centred(tensor, player)
+        _centre(tensor, player)
     function, factor = _solve_laplacian(harmonic.sum(axis=0), stop)
     common = math.lcm(*shape)
     for player, size in enumerate(shape):
         poll(stop)
-        potential[player] = _centred(function, player)
+        potential[player] = function
+        _centre(potential[player], player)
         potential[player] *= common // size if exact else 1 / (size * factor)
         harmonic[player] *= factor * common // size if exact else 1 / size
         harmonic[player] -= potential[player]
@@ -39,15 +41,15 @@ def strategic_parts(payoffs: Sequence[Array], stop: Stop) -> tuple[Array, Array,
 
 def harmonic_imbalance(harmonic: Array) -> Array:
     """The net flow of gains into each cell, which is zero in a harmonic game."""
-    imbalance = sum(size * harmonic[player] for player, size in enumerate(harmonic.shape[1:]))
-    return np.asarray(imbalance)
+    return np.tensordot(np.array(harmonic.shape[1:], harmonic.dtype), harmonic, 1)
 
 
-def _centred(tensor: Array, axis: int) -> Array:
-    """h P applied to the tensor."""
-    centred: Array = tensor * tensor.shape[axis]
-    centred -= tensor.sum(axis=axis, keepdims=True)
-    return centred
+def _centre(tensor: Array, axis: int) -> Array:
+    """Apply h P to the tensor in place, and return the sums along the axis that it had."""
+    total: Array = tensor.sum(axis=axis, keepdims=True)
+    tensor *= tensor.shape[axis]
+    tensor -= total
+    return total
 
 
 def _solve_laplacian(right: Array, stop: Stop) -> tuple[Array, int]:
@@ -56,14 +58,15 @@ def _solve_laplacian(right: Array, stop: Stop) -> tuple[Array, int]:
     for axis, size in enumerate(right.shape):
         poll(stop)
         lines = np.moveaxis(right, axis, 0)
-        total = lines.sum(axis=0, keepdims=True)
-        lines *= size
-        lines -= total
-        lines[:1] = total
+        lines[:1] = _centre(lines, 0)
         eigenvalues = np.add.outer(eigenvalues, size * (np.arange(size) > 0))
     eigenvalues.flat[0] = 1  # the mean of `right` is zero
-    common = math.lcm(*np.unique(eigenvalues).tolist()) if is_exact(right) else 1
-    right *= common // eigenvalues.astype(object) if is_exact(right) else 1 / eigenvalues
+    common = 1
+    if is_exact(right):
+        common = math.lcm(*np.unique(eigenvalues).tolist())
+        right *= common // eigenvalues.astype(object)
+    else:
+        right /= eigenvalues
     for axis in range(right.ndim):
         poll(stop)
         lines = np.moveaxis(right, axis, 0)

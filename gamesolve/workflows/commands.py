@@ -25,11 +25,12 @@ from gamesolve.solvers.command import Command, checked_options, parameters_of
 
 AnyReport = TypeVar("AnyReport", bound=Report)
 
+_STRUCTURE = structure.COMMANDS[0].group
 _REGISTERED = [
-    command
-    for family in (nash, zero_sum, correlated, learning, structure, congestion, stochastic)
-    for command in family.COMMANDS
-] + [
+    *(command for family in (nash, zero_sum, correlated, learning) for command in family.COMMANDS),
+    Command("info", "workflows.info:info", _STRUCTURE, tol=None),
+    Command("info", "workflows.info:congestion_info", _STRUCTURE, tol=None, form="congestion"),
+    *(command for family in (structure, congestion, stochastic) for command in family.COMMANDS),
     Command("compare", "workflows.compare:compare", "Watch players learn", 1e-3, extras=("plot",)),
     Command("show", "workflows.show:show", "Work with game files", tol=None),
 ]

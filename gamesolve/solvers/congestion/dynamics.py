@@ -15,7 +15,6 @@ from gamesolve.numerics.rationals import to_fraction
 from gamesolve.numerics.routing.curves import sum_over
 from gamesolve.numerics.whole_numbers import Stopped, poll
 from gamesolve.solvers.congestion.conclusion import conclude, state_fields
-from gamesolve.solvers.congestion.descent import by_sink
 from gamesolve.solvers.congestion.prospects import Prospects, Switch
 from gamesolve.solvers.congestion.traffic import Traffic
 
@@ -100,18 +99,10 @@ class _Walk:
         return [(k, route, n) for k, counts in enumerate(state) for route, n in counts.items()]
 
     def _max_gain(self) -> Iterator[Switch]:
-        prospects = {sink: Prospects(self.traffic, sink, own) for sink, own in by_sink(self.game)}
-        while True:
-            best = None
-            for toward_one_sink in prospects.values():
-                poll(self.run.should_stop)
-                best = toward_one_sink.largest_gain(best.gain if best else 0, self._switch) or best
-            if best is None:
-                return
+        prospects = Prospects(self.traffic)
+        while best := prospects.largest_gain(self._switch, self.run.should_stop):
             yield best
-            changed = prospects[self.game.populations[best.population].sink]
-            for route in (best.before, best.after):
-                changed.update((best.population, route))
+            prospects.update(best.population, best.before, best.after)
 
     def _in_turn(self) -> Iterator[Switch]:
         """Each round gives every player a turn, by population and route."""

@@ -7,9 +7,10 @@ from gamesolve.model.congestion import CongestionGame, State
 from gamesolve.model.run import Run
 from gamesolve.numerics.routing.curves import Curve, sum_over
 from gamesolve.numerics.routing.prices import lower_bound, tangent_price
-from gamesolve.solvers.congestion.descent import Descent, by_sink
+from gamesolve.solvers.congestion.descent import Descent
 from gamesolve.solvers.congestion.flows import least_by_flow
 from gamesolve.solvers.congestion.listed import RouteSearch
+from gamesolve.solvers.congestion.prospects import by_sink
 
 
 @dataclass(frozen=True)

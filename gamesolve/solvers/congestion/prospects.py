@@ -1,14 +1,17 @@
-"""Which routes in use may hold the largest gain, so that max-gain dynamics search only those."""
+"""Which routes in use may hold a gain, and how large, so that only those are searched from."""
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from gamesolve.model.congestion import CongestionGame
 from gamesolve.model.congestion_spec import Route
-from gamesolve.numerics.arrays import Array
+from gamesolve.numerics.arrays import Array, Stop
 from gamesolve.numerics.routing.router import WORTH_AIMING
+from gamesolve.numerics.whole_numbers import poll
 from gamesolve.solvers.congestion.traffic import Traffic
 
 Users = tuple[int, Route]  # a population and a route that it takes
@@ -25,56 +28,93 @@ Responder = Callable[[int, Route, int], Switch | None]
 
 
 class Prospects:
-    """The routes in use toward one sink, as rows of edges that a free edge pads."""
+    def __init__(self, traffic: Traffic) -> None:
+        self._traffic = traffic
+        self._toward = {
+            sink: _Routes(traffic, sink, [(k, route) for k in own for route in traffic.state[k]])
+            for sink, own in by_sink(traffic.game)
+        }
 
-    def __init__(self, traffic: Traffic, sink: int, populations: list[int]) -> None:
-        self._traffic, self._sink = traffic, sink
-        self._users: list[Users] = []
-        self._row: dict[Users, int] = {}
-        self._edges = np.zeros((0, 0), np.int64)
-        for index in populations:
-            for route in traffic.state[index]:
-                self.update((index, route))
+    def update(self, index: int, before: Route, after: Route) -> None:
+        """Take note of a move in the traffic."""
+        routes = self._toward[self._traffic.game.populations[index].sink]
+        routes.add((index, after))
+        if before not in self._traffic.state[index]:
+            routes.remove((index, before))
 
-    def update(self, users: Users) -> None:
-        """Take note that a route may have come into use, or fallen out of it."""
-        index, route = users
-        if route not in self._traffic.state[index]:
-            row, last = self._row[users], self._users.pop()
-            if last != users:
-                self._users[row], self._row[last] = last, row
-                self._edges[row] = self._edges[len(self._users)]
-            del self._row[users]
-        elif users not in self._row:
-            row, length, free = len(self._users), len(route.resources), len(self._traffic.loads)
-            height, width = self._edges.shape
-            if row == height or length > width:
-                room = (0, (row + 1) * (row == height)), (0, max(0, length - width))
-                self._edges = np.pad(self._edges, room, constant_values=free)
-            self._edges[row] = route.resources + (free,) * (max(length, width) - length)
-            self._users.append(users)
-            self._row[users] = row
+    def hopeful(self, stop: Stop) -> Iterator[Users]:
+        """Sink by sink. None who gain are missed, as long as nobody moves."""
+        router = self._traffic.router
+        for sink, routes in self._toward.items():
+            if stop():
+                return
+            hopeful = [routes.users[row] for row in np.flatnonzero(routes.hopes() > 0).tolist()]
+            if sink >= 0 and len(hopeful) > WORTH_AIMING:
+                router.aim_at(sink)
+            yield from hopeful
+            router.drop_aim()
 
-    def largest_gain(self, margin: int, respond: Responder) -> Switch | None:
-        """The best of the switches that `respond` finds, if it gains more than `margin`."""
-        best, router = None, self._traffic.router
-        for searches, (users, hope) in enumerate(self._best_first()):
-            if hope <= margin:
-                break
-            if searches == WORTH_AIMING and self._sink >= 0:
-                router.aim_at(self._sink)
-            if switch := respond(*users, margin):
-                best, margin = switch, switch.gain
-        router.drop_aim()
+    def largest_gain(self, respond: Responder, stop: Stop) -> Switch | None:
+        """The best of the switches that `respond` finds."""
+        best, margin, router = None, 0, self._traffic.router
+        for sink, routes in self._toward.items():
+            poll(stop)
+            hopes = routes.hopes()
+            for searches, row in enumerate(_largest_first(hopes)):
+                if hopes.item(row) <= margin:
+                    break
+                if searches == WORTH_AIMING and sink >= 0:
+                    router.aim_at(sink)
+                if switch := respond(*routes.users[row], margin):
+                    best, margin = switch, switch.gain
+            router.drop_aim()
         return best
 
-    def _best_first(self) -> Iterator[tuple[Users, float]]:
-        """Each with a gain that its users cannot pass."""
+
+class _Routes:
+    """The routes in use toward one sink, as rows of edges that a free edge pads."""
+
+    def __init__(self, traffic: Traffic, sink: int, users: list[Users]) -> None:
+        self._router, self._sink, self._free = traffic.router, sink, len(traffic.loads)
+        self.users = users
+        self._row = {each: row for row, each in enumerate(users)}
+        width = max(len(route.resources) for _, route in users)
+        self._edges = np.array([self._padded(route, width) for _, route in users], np.int64)
+
+    def add(self, users: Users) -> None:
+        if users not in self._row:
+            row, length = len(self.users), len(users[1].resources)
+            height, width = self._edges.shape
+            if row == height or length > width:
+                room = (0, row * (row == height)), (0, max(0, length - width))
+                self._edges = np.pad(self._edges, room, constant_values=self._free)
+            self._edges[row] = self._padded(users[1], max(length, width))
+            self.users.append(users)
+            self._row[users] = row
+
+    def remove(self, users: Users) -> None:
+        row, last = self._row[users], self.users.pop()
+        if last != users:
+            self.users[row], self._row[last] = last, row
+            self._edges[row] = self._edges[len(self.users)]
+        del self._row[users]
+
+    def hopes(self) -> Array:
+        """For each route, a gain that its users cannot pass."""
         if self._sink < 0:
-            return ((users, math.inf) for users in self._users)
-        detours = self._traffic.router.detours(self._sink)
-        hopes = detours.take(self._edges[: len(self._users)]).sum(axis=1)
-        return ((self._users[row], hopes.item(row)) for row in _largest_first(hopes))
+            return np.full(len(self.users), math.inf)
+        detours = self._router.detours(self._sink)
+        return np.asarray(detours.take(self._edges[: len(self.users)]).sum(axis=1))
+
+    def _padded(self, route: Route, width: int) -> tuple[int, ...]:
+        return route.resources + (self._free,) * (width - len(route.resources))
+
+
+def by_sink(game: CongestionGame) -> list[tuple[int, list[int]]]:
+    """Each sink, or -1 for listed strategies, with the populations bound there."""
+    sinks = [population.sink for population in game.populations]
+    order = sorted(range(len(sinks)), key=sinks.__getitem__)
+    return [(sink, list(alike)) for sink, alike in groupby(order, sinks.__getitem__)]
 
 
 def _largest_first(values: Array) -> Iterator[int]:

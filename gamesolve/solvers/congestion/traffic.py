@@ -38,7 +38,12 @@ class Traffic:
         self._floor = 0 if game.routed else -math.inf
         self._menus = {p.name: _menu(p, len(curves)) for p in game.populations if p.strategies}
         self.router = Router(game.graph, self._weights)
-        for resource in range(len(curves)):
+        self.use_blocks(1)
+
+    def use_blocks(self, size: int) -> None:
+        """From now on, costs and gains are those of the last of `size` who switch together."""
+        self._block = size
+        for resource in range(len(self.curves)):
             self._change_load(resource, 0)
 
     def cost(self, route: Route) -> int:
@@ -68,11 +73,11 @@ class Traffic:
         best = int(offers.argmin())
         return population.strategies[best] if staying.sum() - offers[best] > margin else None
 
-    def movers(self, before: Route, after: Route, fewest: int, most: int) -> int:
-        """How many to switch at once, so that the potential falls; 0 unless `fewest` gain."""
+    def movers(self, before: Route, after: Route, most: int) -> int:
+        """How many to switch at once, so that the potential falls; 0 unless a block gains."""
         if self.gain(before, after) <= 0:
             return 0
-        if most == 1:
+        if most == self._block == 1:
             return 1
         left, joined = (
             [(self.curves[r], self.loads[r]) for r in s] for s in _difference(before, after)
@@ -82,20 +87,18 @@ class Traffic:
             saved = sum(curve.at(load - nth + 1) for curve, load in left)
             return saved <= sum(curve.at(load + nth) for curve, load in joined)
 
-        if fewest > 1 and loses(fewest):
-            return 0
-        gaining = fewest
+        gaining = fewest = min(self._block, most)
         while 2 * gaining <= most and not loses(2 * gaining):
             gaining *= 2
         more = range(gaining + fewest, min(2 * gaining, most + 1), fewest)
         gaining += fewest * bisect_left(more, True, key=loses)
         if gaining < most < gaining + fewest and not loses(most):
             gaining = most
-        if gaining > 1:
+        if gaining > 1 or self._block > 1:
             # Where costs are not monotone, some between the first and the last may have lost.
             fall = sum(curve.sum_to(x) - curve.sum_to(x - gaining) for curve, x in left)
             if fall <= sum(curve.sum_to(x + gaining) - curve.sum_to(x) for curve, x in joined):
-                return 1
+                return 1 if self._block == 1 else 0
         return gaining
 
     def place(self, index: int, route: Route, count: int) -> None:
@@ -117,10 +120,10 @@ class Traffic:
             del counts[route]
 
     def _change_load(self, resource: int, change: int) -> None:
-        curve = self.curves[resource]
+        curve, block = self.curves[resource], self._block
         load = self.loads[resource] = self.loads[resource] + change
-        stay = self._join[resource] if change == 1 else curve.near(load)
-        join = self._stay[resource] if change == -1 else curve.near(load + 1)
+        stay = self._join[resource] if change == block == 1 else curve.near(load - block + 1)
+        join = self._stay[resource] if -change == block == 1 else curve.near(load + block)
         self._stay[resource], self._join[resource] = stay, join
         floor, unit = self._floor, self._unit
         stay, join = stay if stay > floor else 0, join if join > floor else 0

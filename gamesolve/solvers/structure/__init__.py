@@ -5,7 +5,6 @@ from gamesolve.solvers.command import Command
 _GROUP = "Understand a game's structure"
 
 COMMANDS = (
-    Command("info", "solvers.structure.info:info", _GROUP, tol=None),
     Command(
         "dominance", "solvers.structure.dominance:dominance", _GROUP, tol=None, extras=("reduced",)
     ),

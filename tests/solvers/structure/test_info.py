@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from gamesolve import Game, solve
+from gamesolve import CongestionGame, Game, NotApplicable, solve
 from gamesolve.numerics.arrays import never
 from gamesolve.numerics.pareto import pareto_front
 from gamesolve.workflows.commands import COMMANDS
@@ -57,10 +57,27 @@ def test_a_long_front_with_ties_is_whole_or_says_that_it_is_not(dimensions):
     assert complete == (len(some) == len(front)) == (dimensions == 2)
 
 
-@pytest.mark.parametrize("name", ["rps", "chicken", "three-pennies"])
-def test_the_commands_named_accept_the_game(name):
-    game = bundled(name)
-    for command in solve(game, "info").to_dict()["commands"]:
-        taken = COMMANDS[command]["normal"].parameters
-        options = {k: v for k, v in {"against": "uniform", "iterations": 2}.items() if k in taken}
-        assert solve(game, command, **options).exit_code == 0, command
+def accepts(command, game):
+    taken = next(iter(COMMANDS[command].values())).parameters
+    options = {k: v for k, v in {"against": "uniform", "iterations": 2}.items() if k in taken}
+    try:
+        return solve(game, command, **options).exit_code == 0
+    except NotApplicable:
+        return False
+
+
+@pytest.mark.parametrize("name", ["rps", "chicken", "three-pennies", "braess", "alone"])
+def test_the_commands_named_are_those_that_accept_the_game(name):
+    game = Game([[1, 3, 2]], players=["Me"]) if name == "alone" else bundled(name)
+    named = solve(game, "info").to_dict()["commands"]
+    assert {*named, "info"} == {command for command in COMMANDS if accepts(command, game)}
+
+
+def test_a_congestion_game_is_described_at_any_size():
+    large = solve(bundled("braess"), "info").to_dict()
+    assert [large[key] for key in ("players", "populations", "resources")] == [4000, 1, 5]
+    assert large["potential"] is large["costs_never_fall"] is True
+    pair = {"count": 2, "strategies": {"bus": ["bus"], "car": ["car"]}}
+    small = solve(CongestionGame({"bus": {"by_load": [3, 1]}, "car": 2}, {"p": pair}), "info")
+    assert (small.properties["costs_never_fall"], small.properties["symmetric"]) == (False, True)
+    assert small.pure_equilibria.positions.tolist() == [0, 3]

@@ -1,14 +1,26 @@
 """The `info` command."""
 
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from gamesolve.analysis.best_replies import pure_equilibria
 from gamesolve.analysis.dominance import remove_dominated
 from gamesolve.analysis.overview import Overview, Profiles, is_symmetric, is_team, pareto_optimal
 from gamesolve.analysis.potential import Potential, find_potential
+from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.run import Run
 from gamesolve.numerics.whole_numbers import Stopped
+from gamesolve.workflows.commands import COMMANDS
+
+if TYPE_CHECKING:
+    from gamesolve.model.congestion import CongestionGame
+
+_FOR_ZERO_SUM = ("lp", "do")
+_FOR_TWO_PLAYERS = ("lemke-howson",)
 
 
 def info(game: Game, run: Run) -> Overview:
@@ -42,18 +54,46 @@ def info(game: Game, run: Run) -> Overview:
         properties=properties,
         pure_equilibria=pure,
         pareto_optimal=pareto,
-        commands=_commands(game),
+        commands=_commands("normal", _unfit(game)),
         stopped=run.stopped if None in properties.values() else None,
     )
 
 
-def _commands(game: Game) -> dict[str, tuple[str, ...]]:
-    two = len(game.shape) == 2
-    duel = two and game.is_constant_sum
-    purposes = {
-        "Nash equilibria": "lp do " * duel + "nash pure" + " lemke-howson support-enum" * two,
-        "Other equilibria": "ce cce qre",
-        "Learning": "fp mwu rm ftpl swap replicator" + " odo" * duel,
-        "Structure": "dominance minimax best-response potential decompose brd poa",
-    }
-    return {purpose: tuple(names.split()) for purpose, names in purposes.items()}
+def congestion_info(game: "CongestionGame", run: Run) -> Overview:
+    """Describe a congestion game, and its payoff table if that is small.
+
+    $ gamesolve info games/braess.yaml
+    """
+    try:
+        overview = info(game.normal_form(), run)
+    except NotApplicable:
+        overview = Overview(
+            game=game,
+            properties={"potential": True},
+            commands=_commands("congestion"),
+            notes=("It has a pure Nash equilibrium, and is too large for a payoff table.",),
+        )
+    sizes = {"populations": len(game.populations), "resources": len(game.resources)}
+    if game.nodes:
+        sizes["nodes"] = len(game.nodes)
+    rising = all(curve.is_rising() for curve in game.curves)
+    return replace(
+        overview,
+        sizes={"players": game.size} | sizes,
+        properties={**overview.properties, "costs_never_fall": rising},
+    )
+
+
+def _commands(form: str, unfit: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
+    """By purpose, as --help groups them."""
+    groups: dict[str, tuple[str, ...]] = {}
+    for name, variants in COMMANDS.items():
+        if form in variants and name not in (*unfit, "info"):
+            groups[variants[form].group] = (*groups.get(variants[form].group, ()), name)
+    return groups
+
+
+def _unfit(game: Game) -> tuple[str, ...]:
+    if len(game.shape) != 2:
+        return _FOR_ZERO_SUM + _FOR_TWO_PLAYERS
+    return () if game.is_constant_sum else _FOR_ZERO_SUM
