@@ -55,7 +55,7 @@ def _by_state(equilibrium: MarkovEquilibrium, shown: list[tuple[int, int]]) -> T
                     *(["", ""] if player else [str(stage + 1), game.states[state]]),
                     game.players[player],
                     "-" if labels == ("1",) else text.strategy(labels, strategy),
-                    text.number(values[stage, player, state]),
+                    text.number(values[stage, :, state].tolist()[player]),
                 ]
             )
     header = ["Stage", "State", "Player", "Strategy", "Value"]

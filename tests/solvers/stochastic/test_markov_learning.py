@@ -99,7 +99,8 @@ def test_the_seed_decides_and_the_history_is_written(workspace):
     assert (
         json.loads(first)["equilibria"] != json.loads(cli(*command, "--seed", 1).out)["equilibria"]
     )
-    assert Path("history.csv").read_text().splitlines()[-1].startswith("30,")
+    header, *_, last = Path("history.csv").read_text().splitlines()
+    assert (header, last) == ("round,gap", f"30,{json.loads(first)['exploitability']}")
 
 
 @pytest.mark.parametrize(("players", "horizon"), [(1, None), (2, None), (2, 3), (3, None)])
