@@ -1,10 +1,12 @@
 """A Markov perfect equilibrium, state by state."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gamesolve.model.result import Result
 from gamesolve.model.stochastic_result import MarkovEquilibrium
-from gamesolve.numerics.arrays import Array
+from gamesolve.numerics.arrays import Array, Number
 from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
 from gamesolve.output.claims import claim
@@ -55,7 +57,7 @@ def _by_state(equilibrium: MarkovEquilibrium, shown: list[tuple[int, int]]) -> T
                     *(["", ""] if player else [str(stage + 1), game.states[state]]),
                     game.players[player],
                     "-" if labels == ("1",) else text.strategy(labels, strategy),
-                    text.number(values[stage, :, state].tolist()[player]),
+                    text.number(values[stage, player, state]),
                 ]
             )
     header = ["Stage", "State", "Player", "Strategy", "Value"]
@@ -65,7 +67,8 @@ def _by_state(equilibrium: MarkovEquilibrium, shown: list[tuple[int, int]]) -> T
 
 
 def _at_start(equilibrium: MarkovEquilibrium) -> Table:
-    game, payoffs = equilibrium.game, (equilibrium.exact or equilibrium).payoffs
+    game = equilibrium.game
+    payoffs: Sequence[Number] = (equilibrium.exact or equilibrium).payoffs
     rows = [
         [player, text.number(payoff), text.gap(regret)]
         for player, payoff, regret in zip(game.players, payoffs, equilibrium.regrets, strict=True)
