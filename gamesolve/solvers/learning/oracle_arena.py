@@ -1,6 +1,7 @@
 """An OracleGame, as population methods see it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,7 +37,8 @@ class OracleArena:
 
     def exploitability(self, mixtures: Mixtures[int]) -> Gap:
         self._replies = dict(zip(reversed(mixtures), self.explored.witness(mixtures), strict=True))
-        return gap_of(self.explored.game, self.explored.vectors(mixtures), self.run.tol)
+        gap = gap_of(self.explored.game, self.explored.vectors(mixtures), self.run.tol)
+        return replace(gap, shortfall=gap.regret / scale) if (scale := self.explored.scale) else gap
 
     def name(self, player: int, action: int) -> str:
         return self.explored.labels[player][action]

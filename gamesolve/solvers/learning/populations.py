@@ -11,8 +11,14 @@ from gamesolve.model.options import Option
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Floats
 from gamesolve.numerics.matrix_game.basis import Basis, Effort
+from gamesolve.numerics.matrix_game.certify import make_exact
 from gamesolve.numerics.matrix_game.floating import solve_float_game
+from gamesolve.numerics.rationals import Rationals
+from gamesolve.numerics.scaling import rescale
 from gamesolve.solvers.learning.arena import Arena, Mixtures
+
+_SWAMPING = 1e4
+_MOST_EXACT_WORK = 10**6
 
 MetaName = Literal["nash", "uniform", "last", "previous"]
 Meta = Annotated[
@@ -105,9 +111,15 @@ class _MetaGame(Generic[Action]):
         return table
 
     def _optimal(self, matrix: Floats) -> tuple[Floats, ...]:
-        found = solve_float_game(matrix, self._basis, Effort(self.run.should_stop))
+        effort = Effort(self.run.should_stop, max_exact_work=_MOST_EXACT_WORK)
+        found = solve_float_game(matrix, self._basis, effort)
+        at_stake = matrix.max(axis=0).min() - matrix.min(axis=1).max()
+        if 0 < at_stake * _SWAMPING < np.ptp(matrix):
+            # In a small table, huge penalties can pass for the typical payoffs.
+            numbers = Rationals(matrix)
+            found = make_exact(numbers, rescale(numbers), found, effort) or found
         self._basis = found.basis
-        return found.strategies
+        return tuple(strategy.astype(np.float64) for strategy in found.strategies)
 
     def _equilibrium(self, table: Floats) -> tuple[Floats, ...]:
         from gamesolve.solvers.nash.lemke_howson import lemke_howson

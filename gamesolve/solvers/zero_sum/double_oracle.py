@@ -68,6 +68,12 @@ def on_oracle_game(
     first = [mixture.actions for mixture in explored.starting_mixtures(start)]
     restricted = RestrictedGame(explored, first, Effort(run.should_stop))
     record = Record(run, restricted, max_iterations, explored.labels, game.sense)
-    record.follow(restricted.steps(bool(exact), lambda: run.tol * min(explored.game.scales)))
-    explored.witness(record.best)
-    return explored.with_actions(record.concluded(explored.game, bool(exact)))
+    for slack in (lambda: run.tol * explored.scale, lambda: 0.0):
+        record.follow(restricted.steps(bool(exact), slack))
+        explored.witness(record.best)
+        result = record.concluded(explored.game, bool(exact))
+        if result.status == "solved" or not (record.met and record.may_go_on()):
+            break
+        # Rounding, or a scale that the last replies lowered, made the bounds seem to meet.
+        restricted.distrusts_floats = True
+    return explored.with_actions(result)

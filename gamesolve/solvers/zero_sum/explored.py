@@ -24,6 +24,8 @@ from gamesolve.solvers.zero_sum.oracle import MatrixOracle, facing
 
 # An oracle that works in floats may miss the best payoff by this much of the largest.
 _ORACLE_ROUNDING = 1e-9
+_SMALL_TABLE = 64
+_STEPS_PER_SCALE = 1000
 
 
 class Explored:
@@ -55,6 +57,14 @@ class Explored:
                 numbers, players=source.players, actions=self.labels, name=source.name
             )
         return self._game
+
+    @property
+    def scale(self) -> float:
+        """A cautious payoff scale, or 0 if none shows. Penalties may be most of a small table."""
+        if self.table.size > _SMALL_TABLE:
+            return min(self.game.scales)
+        steps = np.diff(np.unique(self.table))
+        return min(*self.game.scales, _STEPS_PER_SCALE * steps.min()) if len(steps) else 0.0
 
     def starting_mixtures(self, start: Any) -> list[Mixture[int]]:
         """From an action, or a dict of actions and probabilities, for each player."""

@@ -45,6 +45,7 @@ class RestrictedGame(Generic[Action]):
     ) -> None:
         self.oracle, self.effort = oracle, effort
         self.actions = list(start[0]), list(start[1])
+        self.distrusts_floats = False  # if so, even mixtures in floats are rounded exact ones
         self._basis: Basis | None = None
 
     def steps(self, exact: bool | None, slack: Callable[[], float]) -> Iterator[Step[Action]]:
@@ -88,11 +89,13 @@ class RestrictedGame(Generic[Action]):
         proposal = solve_float_game(rescaled.values, self._basis, self.effort)
         if self.effort.is_spent():
             return None
-        found = make_exact(numbers, rescaled, proposal, self.effort) if exactly else proposal
+        proves = exactly or self.distrusts_floats
+        found = make_exact(numbers, rescaled, proposal, self.effort) if proves else proposal
         if found is None:
             return None
         self._basis = found.basis
-        rows, columns = map(Mixture.among, self.actions, found.strategies)
+        weights = [own if exactly else own.astype(float) for own in found.strategies]
+        rows, columns = map(Mixture.among, self.actions, weights)
         return rows, columns
 
     def _reply(

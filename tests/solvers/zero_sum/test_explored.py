@@ -10,6 +10,7 @@ import gamesolve
 from gamesolve.generators.blotto_oracle import additive_blotto
 from gamesolve.model.oracle_game import OracleGame
 from gamesolve.model.run import Observer
+from tests.matrix_games import value_by_highs
 
 RPS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 
@@ -142,3 +143,34 @@ def test_a_faulty_game_is_refused(method, change, message):
 def test_other_methods_name_those_that_apply():
     with pytest.raises(gamesolve.NotApplicable, match="do, odo"):
         gamesolve.solve(as_oracle(RPS), "lp")
+
+
+@pytest.mark.parametrize("scale", [1e-15, 1e15])
+def test_the_first_payoff_met_sets_no_scale(scale):
+    result = gamesolve.solve(as_oracle(np.array([[3, -1], [-2, 1]]) * scale), "do")
+    assert result.details["value"] / scale == pytest.approx(1 / 7)
+    sizes = [step["size"] for step in result.details["steps"]]
+    assert len(set(sizes)) == len(sizes)
+
+
+@pytest.mark.parametrize("method", ["do", "psro"])
+@pytest.mark.parametrize("seed", [39, 69, 99])
+def test_a_start_with_huge_penalties_blurs_nothing(method, seed):
+    payoffs = np.random.default_rng(seed).integers(-2, 3, (6, 7)).astype(float)
+    payoffs[0] = -1e15
+    value = value_by_highs(payoffs[1:])
+    for game in (as_oracle(payoffs), gamesolve.Game(payoffs)):
+        result = gamesolve.solve(game, method)
+        assert result.status == "solved"
+        assert result.equilibria[0].payoffs[0] == pytest.approx(value, abs=1e-9)
+
+
+@pytest.mark.parametrize("method", ["do", "psro"])
+def test_penalties_in_the_first_few_cells_end_no_search(method):
+    draws = np.random.default_rng(172)
+    payoffs = draws.random((6, 7))
+    payoffs[draws.integers(6), draws.integers(7)] = 1e9
+    payoffs[0, draws.integers(7)] = -1e9
+    value = gamesolve.solve(gamesolve.Game(payoffs), "lp").details["value"]
+    found = gamesolve.solve(as_oracle(payoffs), method).equilibria[0]
+    assert found.payoffs[0] == pytest.approx(value, abs=1e-6)
