@@ -33,16 +33,20 @@ def solve_by_lifting(matrix: Exacts, right: Exacts, stop: Stop) -> tuple[Exacts,
 
     None if stopped, or if the matrix is too near singular for floats to lead the way.
     """
-    longest = max(np.abs(matrix[matrix.nonzero()]).max(initial=0), np.abs(right).max())
+    places = matrix.nonzero()
+    longest = max(np.abs(matrix[places]).max(initial=0), np.abs(right).max())
     if len(right) > _LARGEST_SIZE or longest.bit_length() > _LONGEST_ENTRY:
         return None
     # Columns of one size make unknowns of one size, whose digits can be found together.
-    sizes = np.abs(matrix.astype(np.float64))
+    floats = np.zeros(matrix.shape)
+    floats[places] = matrix[places]
+    sizes = np.abs(floats)
     sizes /= sizes.max(axis=1, initial=1)[:, None]
-    shifts = np.maximum(-np.frexp(sizes.max(axis=0))[1], 0).astype(object)
-    matrix = matrix << shifts
-    if (inverse := _inverse(matrix.astype(np.float64))) is None:
+    shifts = np.maximum(-np.frexp(sizes.max(axis=0))[1], 0)
+    if stop() or (inverse := _inverse(np.ldexp(floats, shifts))) is None or stop():
         return None
+    matrix, shifts = matrix.copy(), shifts.astype(object)
+    matrix[places] <<= shifts[places[1]]
     total, bits, next_try = np.zeros(len(right), dtype=object), 0, 0
     for batch, batch_bits in _digits(matrix, inverse, right, stop):
         total, bits = (total << (batch_bits - bits)) + batch, batch_bits

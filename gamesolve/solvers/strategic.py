@@ -10,20 +10,23 @@ from functools import partial
 import numpy as np
 
 from gamesolve.model.game import Game
-from gamesolve.numerics.arrays import Array
+from gamesolve.numerics.arrays import Array, Stop, never
 from gamesolve.numerics.rationals import Positions, Rationals
-from gamesolve.numerics.whole_numbers import quotients, whole_numbers
+from gamesolve.numerics.whole_numbers import Stopped, quotients, whole_numbers
 
 # A term this many times the payoff scale is taken out.
 _HUGE = 100
 
 
-def with_plain_gains(game: Game) -> Game:
+def with_plain_gains(game: Game, stop: Stop = never) -> Game:
     """A game with the same gains from every deviation. Most often it is the game itself."""
     players = range(len(game.shape))
     if not any(_is_swamped(game, player) for player in players):
         return game
-    numbers = Rationals.stack([_levelled(game, player) for player in players])
+    try:
+        numbers = Rationals.stack([_levelled(game, player, stop) for player in players])
+    except Stopped:
+        return game
     return Game(numbers, players=game.players, actions=game.actions)
 
 
@@ -35,9 +38,9 @@ def _is_swamped(game: Game, player: int) -> bool:
     return bool(np.abs(rescaled.values).min(axis=player).max() * rescaled.unit > far)
 
 
-def _levelled(game: Game, player: int) -> Rationals:
+def _levelled(game: Game, player: int, stop: Stop) -> Rationals:
     """Measured from the least unusual payoff against each choice of the others."""
-    integers, denominator = whole_numbers(game.numbers[player])
+    integers, denominator = whole_numbers(game.numbers[player], stop)
     usual = np.abs(game.rescaled[player].values).argmin(axis=player, keepdims=True)
     gains = integers - np.take_along_axis(integers, usual, player)
     return Rationals(quotients(gains, denominator), partial(_fractions, gains, denominator))

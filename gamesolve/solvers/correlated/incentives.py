@@ -17,7 +17,7 @@ import numpy as np
 from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept
-from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop
+from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop, never
 from gamesolve.numerics.rationals import as_fractions
 from gamesolve.numerics.scaling import typical_gain
 from gamesolve.numerics.whole_numbers import in_exact_order
@@ -68,7 +68,7 @@ class Incentives:
     `earners` hold the payoffs as given, and `players` payoffs with the same gains.
     """
 
-    def __init__(self, game: Game, concept: Concept) -> None:
+    def __init__(self, game: Game, concept: Concept, stop: Stop = never) -> None:
         self.game, self.coarse = game, concept == "cce"
         heights = [count if self.coarse else count**2 for count in game.shape]
         if sum(heights) > MOST_DEVIATIONS:
@@ -76,7 +76,7 @@ class Incentives:
                 f"{concept} takes up to {MOST_DEVIATIONS:,} deviations, not {sum(heights):,}",
                 "Use fewer actions" if self.coarse else "Use cce, or fewer actions",
             )
-        plain, players = with_plain_gains(game), range(len(game.shape))
+        plain, players = with_plain_gains(game, stop), range(len(game.shape))
         self.earners = [Payoffs(game, player) for player in players]
         self.players = self.earners if plain is game else [Payoffs(plain, p) for p in players]
         self.starts: Ints = np.cumsum([0, *heights])

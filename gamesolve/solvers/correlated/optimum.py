@@ -49,7 +49,7 @@ def optimise(
         optimum = _minimax_play(game, run, exact)
         if run.stopped or not exact or is_exact(optimum.point.probabilities):
             return optimum
-    search = _Search(Incentives(game, concept), run, aims)
+    search = _Search(Incentives(game, concept, run.should_stop), run, aims)
     optimum = search.optimum(exact)
     if optimum.proven and not is_exact(optimum.point.probabilities):
         if audit(game, optimum.point, concept, run.tol).passed:
@@ -107,16 +107,22 @@ class _Search:
         vertex = maximise_in_floats(program, start, stop, watch)
         if stop():
             return replace(vertex, status="stopped")
-        scaled = self.incentives.players + self.incentives.earners
-        sizes = [program.cost_size, *(payoffs.size for payoffs in scaled)]
-        trusted = vertex.status == "optimal" and max(sizes) <= _WIDEST_TRUSTED
+        widest = max(program.cost_size, _widest_payoffs(self.incentives))
+        trusted = vertex.status == "optimal" and widest <= _WIDEST_TRUSTED
         # A slightly negative probability is no rounding error where it meets a huge payoff.
-        trusted = trusted and vertex.values.min(initial=0) * max(sizes) >= -1e-8
+        trusted = trusted and vertex.values.min(initial=0) * widest >= -1e-8
         if trusted and not (_is_small(program.point(vertex)) if exact is None else exact):
             return vertex
         self.run.progress("proving the optimum in exact numbers")
         proven = prove_optimum(program, vertex.basis, stop, watch)
         return proven if proven.status == "optimal" else replace(vertex, status="stopped")
+
+
+def _widest_payoffs(incentives: Incentives) -> float:
+    """How many times the ordinary gains the largest payoffs are, in the incentives or as given."""
+    game = incentives.game
+    ranges = [r.unit / s if s else np.inf for r, s in zip(game.rescaled, game.scales, strict=True)]
+    return max(*ranges, *(payoffs.size for payoffs in incentives.players + incentives.earners))
 
 
 def _is_small(point: Joint) -> bool:

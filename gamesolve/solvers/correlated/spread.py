@@ -26,7 +26,7 @@ def most_spread_out(game: Game, run: Run, concept: Concept) -> Optimum:
         spreads = [_maximise(run, conditions) for conditions in _optimality_conditions(game, run)]
         point = independent_play(*(spread.probabilities for spread in spreads))
     else:
-        narrowed = _Narrowed(Incentives(game, concept), run)
+        narrowed = _Narrowed(Incentives(game, concept, run.should_stop), run)
         spreads = [_maximise(run, narrowed)]
         point = Joint.from_tensor(narrowed.on_all(spreads[0].probabilities).reshape(game.shape))
     converged = all(spread.converged for spread in spreads) and not run.stopped

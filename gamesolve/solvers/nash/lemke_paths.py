@@ -11,7 +11,7 @@ from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
 from gamesolve.model.points import Profile
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import Array, Exacts, Ints, is_exact
+from gamesolve.numerics.arrays import Array, Exacts, Ints, Stop, is_exact, never
 from gamesolve.numerics.contraction import action_values
 from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.lemke_howson.path import (
@@ -57,7 +57,7 @@ class Search:
         self.polyhedra: Polyhedra = (
             ExactPolyhedra(game.numbers)
             if exact is not False and math.prod(game.shape) <= _MOST_CELLS_FOR_EXACT_PIVOTS
-            else in_floats(game)
+            else in_floats(game, run.should_stop)
         )
 
     def find_one(self, label: int | None) -> bool:
@@ -229,9 +229,9 @@ def describe(game: Game, profile: Profile) -> str:
     return ", ".join("+".join(names) for names in used)
 
 
-def in_floats(game: Game) -> FloatPolyhedra:
+def in_floats(game: Game, stop: Stop = never) -> FloatPolyhedra:
     """In units of each player's payoff scale, so that a huge penalty hides no differences."""
-    game = with_plain_gains(game)
+    game = with_plain_gains(game, stop)
     factors = [
         rescaled.unit / scale if scale * _LARGEST_FACTOR > rescaled.unit else 1.0
         for rescaled, scale in zip(game.rescaled, game.scales, strict=True)

@@ -201,3 +201,7 @@ def test_narrowing_repeats_until_no_cell_goes():
 def test_narrowing_sees_a_loss_that_floats_round_away():
     payoffs = np.array([[[10**20 + 1, 0], [10**20, 1]], [[0, 0], [0, 0]]], dtype=object)
     assert narrowed(payoffs) == [[True, True], [True, True]]
+
+
+def test_floats_are_not_trusted_with_small_payoffs_beside_a_huge_term():
+    check_awkward(217)
