@@ -18,6 +18,7 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+	$(if $(ONLY),,$(BIN)/python -m tests.benchmarks.sweep)
 
 crosscheck: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.crosscheck

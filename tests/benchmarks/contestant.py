@@ -28,17 +28,17 @@ def timed(call):
     return time.perf_counter() - started, output
 
 
-def measure(row, name, seed, smoke):
+def measure(row, name, seed, smoke, limit):
     contestant = row.ours if name == "ours" else row.peers[name]
     call, first = prepared(contestant, row.make(row.small, seed))
     seconds, output = first or timed(call)
     if not smoke:
         data = row.make(row.size, seed)
         # With no handler, the alarm ends the process even inside compiled code.
-        signal.setitimer(signal.ITIMER_REAL, row.timeout if name != "ours" else 600)
+        signal.setitimer(signal.ITIMER_REAL, limit)
         call, first = prepared(contestant, data)
         if first is None:
-            signal.setitimer(signal.ITIMER_REAL, row.timeout if name != "ours" else 600)
+            signal.setitimer(signal.ITIMER_REAL, limit)
         seconds, output = first or timed(call)
         signal.setitimer(signal.ITIMER_REAL, 0)
         # The first call at full size may still load a kernel, so it counts only if it is long.
@@ -62,6 +62,6 @@ def measure(row, name, seed, smoke):
 
 
 if __name__ == "__main__":
-    module, index, name, seed, smoke = json.loads(sys.argv[1])
+    module, index, name, seed, smoke, limit = json.loads(sys.argv[1])
     row = import_module(f"tests.benchmarks.cases.{module}").ROWS[index]
-    print("\n" + json.dumps(measure(row, name, seed, smoke)))
+    print("\n" + json.dumps(measure(row, name, seed, smoke, limit)))

@@ -80,3 +80,11 @@ def scratch(name):
 
 def ratio_text(ratio):
     return f"{ratio:,.0f}x" if ratio >= 20 or math.isinf(ratio) else f"{ratio:.1f}x"
+
+
+def duration(seconds):
+    rounded = float(f"{seconds:.3g}")
+    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if rounded >= size:
+            return f"{rounded / size:.3g} {unit}"
+    return f"{rounded * 1e9:.3g} ns"
