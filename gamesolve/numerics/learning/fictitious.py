@@ -5,7 +5,8 @@ rounds: a line, for two players. A leap ends before any rival action can catch u
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -56,14 +57,12 @@ class FictitiousPlay:
             self.rounds = 1
             return
         # Leaps make the work unknown beforehand, so each call accounts for the one before.
-        play = self._kernel.for_work(self._unpaid_work)
+        play: Callable[..., tuple[int, int]] = self._kernel.for_work(self._unpaid_work)
+        state = self._tables, self._sizes, self._counts, self._scores, self._replies, self._scratch
+        # Python reads a memoryview faster than an array, and gets plain floats from it.
+        view: Callable[[Any], Any] = np.asarray if self._kernel.compiled else memoryview
         played, moves = play(
-            self._tables,
-            self._sizes,
-            self._counts,
-            self._scores,
-            self._replies,
-            self._scratch,
+            *map(view, state),
             self._unit,
             self._alternating,
             until - self.rounds,
