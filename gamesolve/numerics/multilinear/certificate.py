@@ -13,6 +13,7 @@ from gamesolve.numerics.arrays import Array, Exacts, Floats
 from gamesolve.numerics.multilinear.regions import Regions
 from gamesolve.numerics.multilinear.simplices import (
     Layout,
+    corner_sizes,
     corner_values,
     newton_bounds,
 )
@@ -37,20 +38,23 @@ class Roots:
     are_all: bool = True  # false if a region defied the test
 
 
-def certified_roots(layout: Layout, systems: Floats, narrow: Regions) -> dict[int, Roots]:
-    """The distinct roots in each system's narrow regions."""
+def certified_roots(
+    layout: Layout, systems: Floats, narrow: Regions, edge: float = NARROW
+) -> dict[int, Roots]:
+    """The distinct roots in each system's narrow regions, which have no longer `edge`."""
     if not len(narrow):
         return {}
     coefficients, centres = systems[narrow.owners], narrow.centres()
     points = polished(layout, coefficients, centres, 3)
-    reach = 8 * NARROW
+    reach = 8 * edge
     size = 2 * reach * max(layout.sizes)
     around = [
         points[:, None, part] + size * (np.eye(count) - 1 / count)
         for part, count in zip(layout.parts, layout.sizes, strict=True)
     ]
     rounding = layout.rounding(np.full(len(narrow), 2 * layout.width))
-    lower, upper = newton_bounds(layout, corner_values(coefficients, around), rounding)
+    sizes = corner_sizes(coefficients, [np.abs(points[:, None, p]) + size for p in layout.parts])
+    lower, upper = newton_bounds(layout, corner_values(coefficients, around) / sizes, rounding)
     width = layout.width
     strays = np.maximum(layout.centre - lower[:, :width], upper[:, :width] - layout.centre)
     # The map's Lipschitz constant is at most `width` times the largest stray.

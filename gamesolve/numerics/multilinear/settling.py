@@ -22,7 +22,9 @@ Strategies: TypeAlias = tuple[Array, ...]
 Means: TypeAlias = Literal["dominance", "best replies", "subdivision", "elimination"]
 
 _ELIMINATION_WORK = 6_000_000  # about half a second
-_LARGE_DIMENSION = 7
+_LARGE_DIMENSION = 5
+# Uneven payoffs bend the equations sharply, so a certificate needs a smaller region.
+_NARROWER = 1e-10
 _STARTS_AT_STALLS = 16
 _APART = 1e-3  # points that no proof tells apart count as distinct from here on
 
@@ -52,8 +54,9 @@ class SupportSolver:
     def settle(self, roots: Roots | None, rational: bool | None) -> Finding:
         """Go on from the roots of the first subdivision, or from None if that gave up."""
         floats = self._from_roots(roots) if roots else None
-        if not floats and self._is_hard_by_scale():
-            floats = self._by_persistence()
+        if not (floats and floats.resolved) and self._is_hard_by_scale():
+            finer = self._by_persistence(_NARROWER)
+            floats = finer if finer.resolved or not floats else floats
         if rational is None:
             # With two mixers the equations are linear, so their roots are rational and cheap.
             rational = len(self.layout.sizes) == 2
@@ -100,13 +103,15 @@ class SupportSolver:
         points = done.points if done.sample is None else [done.sample, *done.points]
         return self._finding("elimination", points, done.sample is not None, done.finished)
 
-    def _by_persistence(self) -> Finding:
+    def _by_persistence(self, edge: float = NARROW) -> Finding:
         layout, systems = self.layout, self.floats[None]
         # Ample for simple roots. A huge penalty makes thin layers that no number would fill.
         most_regions = np.array([15_000 + 2 * 3.0 ** min(layout.dimension, 40)])
-        deep = Subdivision(layout, systems, 4 * NARROW, most_regions, persistent=True)
+        deep = Subdivision(
+            layout, systems, 4 * edge, most_regions, persistent=True, narrow_edge=edge
+        )
         deep.run(self.meter)
-        roots = certified_roots(layout, systems, deep.narrow).get(0, Roots())
+        roots = certified_roots(layout, systems, deep.narrow, edge).get(0, Roots())
         roots.are_all &= not deep.stalls[0]
         finding = self._from_roots(roots)
         if not len(deep.stalled):

@@ -16,6 +16,7 @@ from gamesolve.numerics.arrays import EPSILON, Floats, Ints
 # Makes a singular Jacobian invertible. The huge inverse then points along the combination of the
 # equations that is nearly constant, which is the one to show that there is no root.
 _NUDGE = 1e-9
+_ABOVE_UNDERFLOW = 1e-250
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,9 @@ class Layout:
     def rounding(self, depth: Ints) -> Floats:
         """A bound on the error of a corner value, after `depth` changes of the region.
 
-        Coefficients are at most 1, and each change averages vertices with exact weights. The
-        bound leaves room for the rounding of a combination of values, per unit of its weights.
+        It holds in units of the value's `corner_sizes`, which are at most 1, since each change
+        averages vertices with exact weights. The bound leaves room for the rounding of a
+        combination of values, per unit of its weights.
         """
         return 2 * EPSILON * self.width * (depth + 4.0)
 
@@ -94,6 +96,11 @@ def corner_values(coefficients: Floats, simplices: list[Floats]) -> Floats:
         turned = coefficients.reshape(count, vertices.shape[2], -1).transpose(0, 2, 1)
         coefficients = turned @ vertices.transpose(0, 2, 1)
     return coefficients.reshape(count, functions, -1)
+
+
+def corner_sizes(coefficients: Floats, simplices: list[Floats]) -> Floats:
+    """What each corner value would be if no terms cancelled. Its rounding is in proportion."""
+    return corner_values(np.abs(coefficients), simplices) + _ABOVE_UNDERFLOW
 
 
 def inverse_of(layout: Layout, jacobians: Floats) -> Floats:

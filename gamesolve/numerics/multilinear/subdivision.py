@@ -8,10 +8,16 @@ import numpy as np
 from gamesolve.numerics.arrays import Bools, Floats, Ints
 from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.multilinear.regions import Regions
-from gamesolve.numerics.multilinear.simplices import Layout, corner_values, newton_bounds
+from gamesolve.numerics.multilinear.simplices import (
+    Layout,
+    corner_sizes,
+    corner_values,
+    newton_bounds,
+)
 
 NARROW = 1e-7  # a region with no longer edge is ready for a certificate
-_THINNEST = 1e-9  # a simplex this small is shrunk no further, since rounding would take over
+_THINNEST = 0.01  # of that edge; a simplex is shrunk no further, since rounding would take over
+_DWARFED = 2e-3  # where far more coefficients than chance are below this, penalties are the cause
 _COARSEST = 0.75
 _GRID = 2.0**30  # weights are multiples of its inverse, so that their sums are exact
 _SEPARATION_ROUNDS = 5
@@ -29,10 +35,19 @@ class Subdivision:
     """
 
     def __init__(
-        self, layout: Layout, systems: Floats, finest: float, most_regions: Floats, persistent: bool
+        self,
+        layout: Layout,
+        systems: Floats,
+        finest: float,
+        most_regions: Floats,
+        persistent: bool,
+        narrow_edge: float = NARROW,
     ) -> None:
         self.layout, self.systems = layout, systems
         self.finest, self.most_regions, self.persistent = finest, most_regions, persistent
+        self.narrow_edge = narrow_edge
+        dwarfed = (np.abs(systems) < _DWARFED) & (systems != 0)
+        self._rescales = persistent or dwarfed.mean() > 10 * _DWARFED
         count = len(systems)
         self.stalls = np.zeros(count, dtype=np.int64)
         self.visited = np.zeros(count, dtype=np.int64)
@@ -60,9 +75,13 @@ class Subdivision:
     def _refined(self, regions: Regions) -> Regions:
         """What remains to be searched of the regions."""
         layout = self.layout
-        values = corner_values(self.systems[regions.owners], regions.simplices)
-        rounding = layout.rounding(regions.depths)
-        alive = _inseparable(values, layout.dimension, rounding)
+        systems, rounding = self.systems[regions.owners], layout.rounding(regions.depths)
+        values = evened = corner_values(systems, regions.simplices)
+        if self._rescales:
+            sizes = corner_sizes(systems, regions.simplices)
+            evened = _evened(values, sizes, layout.dimension)
+            values = values / sizes.max(axis=2, keepdims=True)
+        alive = _inseparable(evened, layout.dimension, rounding)
         if not len(alive):
             return regions[:0]
         lower, upper = newton_bounds(layout, values[alive], rounding[alive])
@@ -72,7 +91,7 @@ class Subdivision:
         regions = regions[alive[possible]]
         volumes = self._shrink(regions, floors[possible])
         longest = regions.edge_lengths().max(axis=1)
-        narrow = longest <= NARROW
+        narrow = longest <= self.narrow_edge
         halve = ~narrow & (volumes > 0.4)
         finest = self.finest * (1.0 + self.stalls[regions.owners]) ** 2
         stalled = halve & (longest < np.minimum(finest, _COARSEST))
@@ -90,13 +109,27 @@ class Subdivision:
         """Keep the points whose coordinates reach the floors. Returns the shares of volume left."""
         volumes = np.ones(len(regions))
         for vertices, part in zip(regions.simplices, self.layout.parts, strict=True):
-            can_shrink = np.abs(vertices[:, 0] - vertices[:, 1]).max(axis=1) > _THINNEST
+            can_shrink = (
+                np.abs(vertices[:, 0] - vertices[:, 1]).max(axis=1) > _THINNEST * self.narrow_edge
+            )
             weights = floors[:, part] * (can_shrink * (255 / 256))[:, None]
             scales = 1 - weights.sum(axis=1)
             vertices[:] = weights[:, None, :] @ vertices + scales[:, None, None] * vertices
             volumes *= scales ** (vertices.shape[1] - 1)
         regions.depths[:] += 1
         return volumes
+
+
+def _evened(values: Floats, sizes: Floats, dimension: int) -> Floats:
+    """Rescaled so that a huge penalty at one corner hides no other. No size exceeds 1 then.
+
+    A factor for each equation and one for each corner change no proof by signs.
+    """
+    equations = sizes[:, :dimension]
+    logs = np.log(equations + 1e-30 * equations.max(axis=2, keepdims=True))
+    typical = np.exp(logs.mean(axis=2, keepdims=True))
+    units = typical * (equations / typical).max(axis=1, keepdims=True)
+    return np.asarray(values / np.concatenate([units, sizes[:, dimension:]], axis=1))
 
 
 def _inseparable(values: Floats, dimension: int, rounding: Floats) -> Ints:

@@ -50,11 +50,13 @@ def find_all(
     return _listed(Log(game, run, max_iterations), exact)
 
 
-def find_all_if_quick(game: Game, run: Run, *, exact: bool | None = None) -> Result | None:
+def find_all_if_quick(
+    game: Game, run: Run, *, exact: bool | None = None, max_iterations: int | None = None
+) -> Result | None:
     """As `find_all`, or None if that takes more than a fixed amount of work or finds nothing."""
     if game.payoffs.size > _QUICK_PAYOFFS or max(game.shape) > MOST_ACTIONS:
         return None
-    log, steps_before = Log(game, run, None, _QUICK_WORK), len(run.steps)
+    log, steps_before = Log(game, run, max_iterations, _QUICK_WORK), len(run.steps)
     result = _listed(log, exact)
     if run.stopped or result.status == "solved":
         return result

@@ -19,9 +19,8 @@ from gamesolve.numerics.homotopy.logit import Logit
 from gamesolve.numerics.polymatrix import Polymatrix
 
 _MOST_REPAIRS = 4
-# One step of Newton's method must fit between two looks at the clock.
-_MOST_ACTIONS = 64
-_MOST_CELLS = 10_000
+_MOST_WORK = 250_000  # in a step of Newton's method, which must fit between two looks at the clock
+_DIGITS_OF_PLAIN_GAMES = 23
 
 
 def refined(game: Game, run: Run, profile: Profile, repairs: int = _MOST_REPAIRS) -> Profile | None:
@@ -48,11 +47,11 @@ def _indifferent(game: Game, run: Run, profile: Profile, used: Profile) -> Profi
     from gamesolve.numerics.homotopy.precise import precise_root
 
     supports = [np.flatnonzero(own) for own in used]
-    if not (run.tol and _is_small(list(map(len, supports)))):
+    digits = _digits_needed(game, run.tol or EPSILON)
+    if not (run.tol and _is_affordable(list(map(len, supports)), digits)):
         return None
     tensors = [game.integer_block(player, supports)[0] for player in range(len(profile))]
     start = [strategy[support] for strategy, support in zip(profile, supports, strict=True)]
-    digits = digits_needed(game, run.tol)
     if not (root := precise_root(tensors, start, digits, run.should_stop)):
         return None
     whole = [np.full(size, Fraction(0)) for size in game.shape]
@@ -65,8 +64,8 @@ def precise_logit(game: Game, logit: Logit) -> Logit:
     """The same equations with more digits, if the game has huge penalties and is small enough."""
     from gamesolve.numerics.homotopy.precise import PreciseLogit, decimals
 
-    digits = digits_needed(game, EPSILON)
-    if digits < 24 or not _is_small(game.shape):
+    digits = _digits_needed(game, EPSILON)
+    if digits <= _DIGITS_OF_PLAIN_GAMES or not _is_affordable(game.shape, digits):
         return logit
     integers, denominator = game.integers
     with localcontext(Context(prec=2 * digits)):
@@ -79,11 +78,12 @@ def precise_logit(game: Game, logit: Logit) -> Logit:
     )
 
 
-def _is_small(shape: Sequence[int]) -> bool:
-    return sum(shape) <= _MOST_ACTIONS and math.prod(shape) <= _MOST_CELLS
+def _is_affordable(shape: Sequence[int], digits: int) -> bool:
+    products = sum(shape) ** 3 + 2 * len(shape) * math.prod(shape)
+    return products * max(1, digits / 50) ** 2 <= _MOST_WORK
 
 
-def digits_needed(game: Game, tol: float) -> int:
+def _digits_needed(game: Game, tol: float) -> int:
     """Enough decimal places for probabilities that meet the largest payoffs."""
     span = max(
         math.log10(rescaled.unit) - math.log10(scale)

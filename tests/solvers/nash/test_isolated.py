@@ -291,3 +291,19 @@ def test_the_finer_subdivision_alone_finds_the_same_simple_roots(monkeypatch):
     finer = find_all(game, Run())
     assert finer.complete
     assert flat_points(finer) == pytest.approx(flat_points(usual), abs=1e-12)
+
+
+def test_the_quick_search_keeps_to_an_iteration_limit():
+    result = find_all_if_quick(bundled("three-pennies"), Run(), max_iterations=2)
+    assert (result.stopped, result.stats["iterations"]) == ("iteration limit", 2)
+
+
+@pytest.mark.parametrize(("penalty", "count", "seed"), [(10**6, 20, 2), (10**12, 6, 1)])
+def test_scattered_penalties_leave_no_support_unresolved(penalty, count, seed):
+    random = np.random.default_rng(seed)
+    payoffs = random.integers(0, 1000, (3, 4, 4, 4))
+    payoffs.flat[random.choice(payoffs.size, count)] = -penalty
+    result = listed(payoffs)
+    assert result.complete
+    # A missing equilibrium would make the count even.
+    assert len(result.equilibria) == {2: 11, 1: 13}[seed]

@@ -96,6 +96,16 @@ def test_a_long_list_of_actions_is_searched_a_few_at_a_time():
     assert result.stats["paths"] > 1
 
 
+def test_large_supports_bring_in_all_actions_at_once(monkeypatch):
+    monkeypatch.setattr(many_players, "_MOST_ACTIONS_AT_ONCE", 50)
+    matrix = np.random.default_rng(0).integers(0, 1000, (80, 80, 1))
+    payoffs = np.array([matrix, -matrix, 0 * matrix])
+    result = find_one(Game(payoffs), Run(), exact=False)
+    assert_equilibrium(payoffs, result)
+    assert result.details["algorithm"] == "homotopy"
+    assert result.stats["paths"] < 12
+
+
 @pytest.mark.parametrize("case", reference_cases("known_equilibria"))
 def test_outside_games(case):
     payoffs = np.vectorize(Fraction, otypes=[object])(np.array(case["payoffs"], dtype=object))
