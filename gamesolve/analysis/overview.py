@@ -1,7 +1,7 @@
 """What kind of game this is."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from gamesolve.model.game import AnyGame, Game
 from gamesolve.model.report import Report, plain
-from gamesolve.numerics.arrays import Exacts, Ints, Stop
+from gamesolve.numerics.arrays import Exacts, Floats, Ints, Stop
 from gamesolve.numerics.pareto import pareto_front
 from gamesolve.numerics.whole_numbers import in_exact_order
 
@@ -64,23 +64,30 @@ class Overview(Report):
         return found | {"commands": [name for names in self.commands.values() for name in names]}
 
 
-def is_team(game: Game) -> bool:
-    count = len(game.shape)
-    return count > 1 and all(game.numbers[0].equals(game.numbers[p]) for p in range(1, count))
+def is_team(game: Game, stop: Stop) -> bool:
+    def all_alike(payoffs: Floats) -> bool:
+        return all(np.array_equal(payoffs[0], other) for other in payoffs[1:])
+
+    return len(game.shape) > 1 and _holds_exactly(all_alike, game, stop)
 
 
-def is_symmetric(game: Game) -> bool:
+def is_symmetric(game: Game, stop: Stop) -> bool:
     """Whether any reordering of the players, with their actions, leaves the game as it is."""
-    count, first = len(game.shape), game.numbers[0]
-    if count == 1 or len(set(game.shape)) > 1:
-        return False
+    count = len(game.shape)
 
-    def swapped(one: int, other: int) -> Any:
-        return first.rearranged(lambda tensor: tensor.swapaxes(one, other))
+    def unchanged(payoffs: Floats) -> bool:
+        first = payoffs[0]
+        mirrored = all(np.array_equal(payoffs[p], first.swapaxes(0, p)) for p in range(1, count))
+        return mirrored and all(
+            np.array_equal(first, first.swapaxes(1, p)) for p in range(2, count)
+        )
 
-    return all(game.numbers[p].equals(swapped(0, p)) for p in range(1, count)) and all(
-        first.equals(swapped(1, p)) for p in range(2, count)
-    )
+    return count > 1 and len(set(game.shape)) == 1 and _holds_exactly(unchanged, game, stop)
+
+
+def _holds_exactly(equalities: Callable[[Floats], bool], game: Game, stop: Stop) -> bool:
+    """Numbers whose floats differ are unequal, which usually settles it."""
+    return equalities(game.payoffs) and equalities(in_exact_order(game.numbers, stop))
 
 
 def pareto_optimal(game: Game, stop: Stop) -> Profiles:

@@ -98,4 +98,7 @@ def _game(root: Node, name: str, settings: Settings) -> AnyGame:
             module, function = FORMS[value.lower()].split(":")
             game: AnyGame = getattr(import_module(f"{__package__}.{module}"), function)(root, name)
             return game
+    keys = {key.lower() for key, _ in root.value}
+    if {"resources", "populations"} <= keys:
+        raise root.error("only a congestion game has resources", "Write 'type: congestion'")
     return read_normal_form(root, name, settings.type, FORMS)

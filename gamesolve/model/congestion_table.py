@@ -19,6 +19,7 @@ from gamesolve.numerics.rationals import Positions, Rationals
 MAX_EXPANDED_PAYOFFS = 2_000_000
 MAX_EXPANDED_PATHS = 1_000
 _EXACT_IN_FLOATS = 2**53
+_FLOAT_DIGITS = 15
 
 
 def expanded(game: CongestionGame) -> Game:
@@ -32,9 +33,11 @@ def expanded(game: CongestionGame) -> Game:
         )
     costs = _scaled_costs(game, routes)
     floats = np.asarray(costs / game.denominator, dtype=np.float64)
-    whole = game.denominator == 1 and costs.dtype != object
+    numbers = Rationals(floats)
+    if not _are_short_decimals(costs, game.denominator):
+        numbers = Rationals(floats, partial(_fractions, costs, game.denominator))
     return Game(
-        Rationals(floats, None if whole else partial(_fractions, costs, game.denominator)),
+        numbers,
         players=[
             population.name if population.count == 1 else f"{population.name} {member + 1}"
             for population in game.populations
@@ -65,6 +68,12 @@ def _scaled_costs(game: CongestionGame, routes: Sequence[Sequence[Route]]) -> Ar
         for player, cells in where.items():
             costs[player][cells] += table[loads[cells]]
     return costs
+
+
+def _are_short_decimals(costs: Array, denominator: int) -> bool:
+    """Then floats stand for them exactly, which is far faster than fractions."""
+    power = next((10**k for k in range(_FLOAT_DIGITS) if 10**k % denominator == 0), 0)
+    return power > 0 and int(np.abs(costs).max()) * power < 10**_FLOAT_DIGITS * denominator
 
 
 def _fractions(costs: Array, denominator: int, positions: Positions) -> list[Fraction]:

@@ -2,11 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple
 
 from gamesolve.model.amounts import Listing, amount
 from gamesolve.model.dynamics import Move
 from gamesolve.model.report import Report, plain
+
+
+class Term(NamedTuple):
+    """What a resource in use adds to Rosenthal's potential."""
+
+    resource: str
+    load: int
+    cost: Fraction
+    potential: Fraction
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -21,6 +31,7 @@ class PotentialReport(Report):
 
     exists: bool | None  # None if stopped first
     listing: Listing | None = None
+    terms: tuple[Term, ...] = ()  # in a congestion game, in place of the listing
     cycle: tuple[tuple[tuple[str, ...], Move], ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
 

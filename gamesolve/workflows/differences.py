@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gamesolve.formats.congestion_states import saved_state
 from gamesolve.formats.results import Saved, reading_saved, saved_fraction
+from gamesolve.model.congestion import CongestionGame
 from gamesolve.model.game import AnyGame
 from gamesolve.model.verdict import Judgement
 from gamesolve.numerics.arrays import Number
@@ -54,7 +56,7 @@ class Comparison:
 
     def _game_differences(self) -> Iterator[str]:
         saved = self.saved.get("game", {})
-        for key in ("players", "actions", "sense"):
+        for key in ("players", "counts", "actions", "sense"):
             if key in saved and saved[key] != self.fresh["game"].get(key):
                 yield _changed(f"the game's {key}", saved[key], self.fresh["game"].get(key))
 
@@ -124,9 +126,10 @@ class Comparison:
         return math.isclose(saved, fresh, rel_tol=1e-14, abs_tol=self._tolerance * scale)
 
     def _unmatched(self, these: list[Saved], those: list[Saved]) -> list[Saved]:
-        if self.tol is None and all(entry.get("exact") for entry in these + those):
-            known = {_exact_key(entry) for entry in those}
-            return [entry for entry in these if _exact_key(entry) not in known]
+        exact = self.tol is None and all(entry.get("exact") for entry in these + those)
+        if exact or self.game.form == "congestion":
+            known = set(map(self._key, those))
+            return [entry for entry in these if self._key(entry) not in known]
         others = np.array([np.concatenate(entry["strategies"]) for entry in those])
         return [
             entry
@@ -136,7 +139,18 @@ class Comparison:
             > self._tolerance
         ]
 
+    def _key(self, entry: Saved) -> tuple[Any, ...]:
+        """In a network the shares do not say which paths they are of, so the counts decide."""
+        if isinstance(self.game, CongestionGame):
+            return tuple(frozenset(counts.items()) for counts in saved_state(self.game, entry))
+        return tuple(saved_fraction(p) for own in entry["exact"]["strategies"] for p in own)
+
     def _in_words(self, entry: Saved) -> str:
+        if self.game.form == "congestion":
+            return "; ".join(
+                f"{population}: " + ", ".join(f"{r['name']}={r['count']}" for r in routes)
+                for population, routes in entry["routes"].items()
+            )
         exact = entry.get("exact")
         strategies = (
             [list(map(saved_fraction, s)) for s in exact["strategies"]]
@@ -173,10 +187,6 @@ class Comparison:
 
 def is_exhaustive(document: Saved) -> bool:
     return bool(document.get("complete") or document.get("exhaustive"))
-
-
-def _exact_key(entry: Saved) -> tuple[Number, ...]:
-    return tuple(saved_fraction(p) for strategy in entry["exact"]["strategies"] for p in strategy)
 
 
 def _changed(what: str, saved: Any, fresh: Any) -> str:

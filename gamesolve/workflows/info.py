@@ -31,11 +31,13 @@ def info(game: Game, run: Run) -> Overview:
     properties: dict[str, bool | None] = {
         "constant_sum": game.is_constant_sum,
         "zero_sum": game.type == "zero-sum",
-        "team": is_team(game),
-        "symmetric": is_symmetric(game),
-    } | dict.fromkeys(["potential", "dominance_solvable", "weakly_dominance_solvable"])
+    } | dict.fromkeys(
+        ["team", "symmetric", "potential", "dominance_solvable", "weakly_dominance_solvable"]
+    )
     pure = pareto = None
     try:
+        properties["team"] = is_team(game, run.should_stop)
+        properties["symmetric"] = is_symmetric(game, run.should_stop)
         if (stable := pure_equilibria(game, run.should_stop)) is None:
             raise Stopped
         pure = Profiles(np.flatnonzero(stable))

@@ -1,13 +1,14 @@
 import json
 from fractions import Fraction
+from importlib.resources import files
 
+import jsonschema
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gamesolve
-from gamesolve.formats.congestion_writing import write_congestion
 from gamesolve.model.congestion import CongestionGame
 from tests.congestion_reference import small_games
 from tests.support import GAMES
@@ -107,10 +108,42 @@ def test_the_constructor_refuses_bad_parts(resources, populations, message):
 @given(spec=small_games(), format=st.sampled_from(("yaml", "json", "jsonl")))
 def test_a_written_game_reads_back_exactly(tmp_path, spec, format):
     game, path = CongestionGame(*spec, name="no: £1"), tmp_path / f"game.{format}"
-    path.write_text(write_congestion(game, format, json.dumps))
+    gamesolve.save(game, path)
     [copy] = gamesolve.load_all(path)
     assert (copy.name, copy.resources, copy.populations) == (
         game.name,
         game.resources,
         game.populations,
     )
+
+
+def test_other_formats_hold_the_expanded_form(tmp_path):
+    pair = {"count": 2, "strategies": {"a": ["a"], "b": ["b"]}}
+    game = CongestionGame({"a": {"by_load": [1, 3]}, "b": Fraction(5, 2)}, {"p": pair})
+    gamesolve.save(game, tmp_path / "game.nfg")
+    assert gamesolve.load(tmp_path / "game.nfg").payoffs[0].tolist() == [[-3, -1], [-2.5, -2.5]]
+    with pytest.raises(gamesolve.NotApplicable, match=r"too large.*YAML"):
+        gamesolve.save(gamesolve.load(GAMES / "braess.yaml"), tmp_path / "large.nfg")
+
+
+@pytest.mark.parametrize("cost", [Fraction(1, 8), Fraction(1, 3), Fraction(10**16 + 1, 10)])
+def test_the_expanded_form_is_exact(cost):
+    game = CongestionGame({"a": cost}, {"p": {"strategies": {"a": ["a"]}}})
+    assert game.normal_form().numbers.fractions().tolist() == [[-cost]]
+
+
+@pytest.mark.parametrize("name", ["braess", "commute"])
+def test_the_schema_knows_congestion_games(tmp_path, name):
+    schema = json.loads((files("gamesolve.formats") / "schemas" / "game.json").read_text())
+    gamesolve.save(gamesolve.load(GAMES / f"{name}.yaml"), tmp_path / "game.json")
+    text = (tmp_path / "game.json").read_text()
+    jsonschema.validate(json.loads(text), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(json.loads(text.replace("polynomial", "polynom")), schema)
+
+
+@pytest.mark.parametrize("line", ["", "type: routing"])
+def test_a_missing_or_wrong_type_is_named(tmp_path, line):
+    text = (GAMES / "braess.yaml").read_text().replace("type: congestion", line)
+    with pytest.raises(gamesolve.InputError, match="Write 'type: congestion'"):
+        load(tmp_path, text)

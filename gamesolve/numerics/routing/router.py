@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Ints, is_exact
-from gamesolve.numerics.kernel import Kernel
+from gamesolve.numerics.arrays import Array, Ints, Stop, is_exact
+from gamesolve.numerics.kernel import INTERPRETED_SLICE, Kernel
 from gamesolve.numerics.routing.graph import Graph, Path
+from gamesolve.numerics.whole_numbers import poll
 
 # The rows of a packed graph, and of the weights.
 _STARTS, _EDGES, _HEADS, _TAILS, _ARRIVED_BY, _FOUND = range(6)
@@ -69,6 +70,41 @@ def _search(
     return length
 
 
+@Kernel
+def _gains(
+    arcs: Ints,
+    weights: Array,
+    routes: Ints,
+    sources: Ints,
+    sink: int,
+    distance: Array,
+    gains: Array,
+) -> None:
+    """What a user of each route saves at best, by Bellman-Ford on the rows of `arcs`.
+
+    An arc is an edge, its tail, its head, and 1 unless the arcs from its head all come later.
+    """
+    for row in range(len(routes)):
+        cost = 0 * weights[STAY, 0]
+        for edge in routes[row]:
+            cost += weights[STAY, edge]
+            weights[STAY, edge], weights[JOIN, edge] = weights[JOIN, edge], weights[STAY, edge]
+        for node in range(len(distance)):
+            distance[node] = cost
+        distance[sources[row]] = 0
+        again = True
+        while again:
+            again = False
+            for arc in range(len(arcs)):
+                further = distance[arcs[arc, 1]] + weights[JOIN, arcs[arc, 0]]
+                if arcs[arc, 3] and further < distance[arcs[arc, 2]]:
+                    again = True
+                distance[arcs[arc, 2]] = min(distance[arcs[arc, 2]], further)
+        gains[row] = cost - distance[sink]
+        for edge in routes[row]:
+            weights[STAY, edge], weights[JOIN, edge] = weights[JOIN, edge], weights[STAY, edge]
+
+
 class Router:
     """Searches under `weights`: what each edge costs to STAY on and to JOIN, never negative.
 
@@ -99,6 +135,28 @@ class Router:
         extra[: len(self._tails)] += ahead[self._heads] - ahead[self._tails]
         extra[extra < 0] = 0
         return extra
+
+    def gains(self, sink: int, routes: Ints, most: Any, stop: Stop) -> Array:
+        """What a user of each row of edges saves at best, where no sum of detours passes `most`.
+
+        Near an equilibrium, the few edges that matter all lead toward the sink, so one pass over
+        them does the work of a search.
+        """
+        ahead = self._distances_to(sink, self._weights[JOIN])
+        falls = ahead[self._tails] - ahead[self._heads]
+        edges = np.flatnonzero(self._weights.min(axis=0)[: len(falls)] - falls <= most)
+        edges = edges[np.argsort(-ahead[self._tails[edges]], kind="stable")]
+        arcs = np.column_stack([edges, self._tails[edges], self._heads[edges], falls[edges] <= 0])
+        sources, gains = self._tails[routes[:, 0]], np.empty(len(routes), self._weights.dtype)
+        kernel = _gains.interpreted if self._exact else _gains.for_work(len(routes) * len(arcs))
+        step = max(1, INTERPRETED_SLICE // len(arcs))
+        for first in range(0, len(routes), step):
+            poll(stop)
+            rows = slice(first, first + step)
+            kernel(
+                arcs, self._weights, routes[rows], sources[rows], sink, self._distance, gains[rows]
+            )
+        return gains
 
     def drop_aim(self) -> None:
         self._aimed_at = -1

@@ -2,18 +2,32 @@
 
 from importlib import import_module
 from itertools import islice
+from types import ModuleType
 
 from gamesolve.model.dynamics import Dynamics
+from gamesolve.model.game import Game
 from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
+from gamesolve.output.csv_text import Rows, equilibrium_rows
 from gamesolve.output.listings import ends, gap_row
 
 
 def describe(report: Dynamics) -> list[Block]:
-    state = import_module(f"gamesolve.output.views.{report.state_view}").describe(report)
+    state = _state_view(report).describe(report)
     blocks: list[Block] = [_moves(report)] if report.moves else []
     blocks += [block for block in state if isinstance(block, Table)]
     return [*blocks, Paragraph(" ".join([_ending(report), *_remarks(report)]))]
+
+
+def csv_rows(report: Dynamics) -> Rows:
+    """The last state, as a solver's answer is written."""
+    if isinstance(report.game, Game):
+        return equilibrium_rows(report, report.game)
+    return list(_state_view(report).csv_rows(report))
+
+
+def _state_view(report: Dynamics) -> ModuleType:
+    return import_module(f"gamesolve.output.views.{report.state_view}")
 
 
 def _moves(report: Dynamics) -> Table:

@@ -8,11 +8,14 @@ from gamesolve.output.blocks import Block, Paragraph, Table
 
 _NAMES = {"pure": "pure Nash", "nash": "mixed Nash", "ce": "CE", "cce": "CCE"}
 _MARKS = {None: "", "lower": ">= ", "upper": "<= ", "estimate": "~ "}
+_WIDEST_TOTAL = 14  # that leaves room for the whole header in 80 columns
 
 
 def describe(report: Efficiency) -> list[Block]:
     header = ["Equilibria", "Best", "Worst", "Price of stability", "Price of anarchy"]
     rows = [_row(report, extremes) for extremes in report.extremes]
+    if any(len(total) > _WIDEST_TOTAL for row in rows for total in row[1:3]):
+        header[3:] = "Stability", "Anarchy"
     return [Table(header, rows, numeric=(1, 2, 3, 4)), Paragraph(" ".join(_sentences(report)))]
 
 

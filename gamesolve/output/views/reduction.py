@@ -5,6 +5,7 @@ import numpy as np
 from gamesolve.model.reduction import Reduction, Removal
 from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
+from gamesolve.output.csv_text import Rows
 from gamesolve.output.listings import ends, gap_row
 
 _MOST_NAMED = 8
@@ -25,6 +26,19 @@ def describe(report: Reduction) -> list[Block]:
         Table(["Player", "Left", "Actions"], left, numeric=(1,)),
         Paragraph(" ".join(_sentences(report))),
     ]
+
+
+def csv_rows(report: Reduction) -> Rows:
+    """A row for each action in each dominating mixture, and one for each action that is left."""
+    fields = ("round", "player", "action", "dominance")
+    rows: Rows = [["game", *fields, "by", "weight", "exact"]]
+    game, findings = report.game, report.findings()
+    for removal in findings["removed"]:
+        lead = [game.name, *(removal[field] for field in fields)]
+        rows += [[*lead, by, w, removal["exact_by"][by]] for by, w in removal["by"].items()]
+    for player, kept in zip(game.players, findings["remaining"], strict=True):
+        rows += [[game.name, "", player, action, "none", "", "", ""] for action in kept]
+    return rows
 
 
 def _removals(report: Reduction) -> Table:

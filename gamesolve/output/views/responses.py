@@ -1,8 +1,10 @@
 """Best responses to a profile."""
 
 from gamesolve.analysis.responses import Response, Responses
+from gamesolve.model.amounts import amount
 from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
+from gamesolve.output.csv_text import Rows
 
 _MOST_ACTIONS = 8
 
@@ -12,6 +14,17 @@ def describe(report: Responses) -> list[Block]:
     header = ["Player", "Best responses", game.sense.capitalize(), "Next best"]
     rows = [_row(report, response) for response in report.responses]
     return [Table(header, rows, numeric=(2,)), Paragraph(_sentence(report))]
+
+
+def csv_rows(report: Responses) -> Rows:
+    game = report.game
+    rows: Rows = [["game", "player", "action", "is_best", "payoff", "exact_payoff"]]
+    for response in report.responses:
+        lead, best = [game.name, game.players[response.player]], set(response.best)
+        for action, label in enumerate(game.actions[response.player]):
+            payoff = amount("payoff", response.payoffs[action])
+            rows.append([*lead, label, action in best, *payoff.values()])
+    return rows
 
 
 def _row(report: Responses, response: Response) -> list[Cell]:

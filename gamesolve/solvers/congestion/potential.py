@@ -5,16 +5,15 @@ from fractions import Fraction
 from typing import Any
 
 from gamesolve.formats.congestion_states import parse_state
-from gamesolve.model.amounts import Listing, amount
+from gamesolve.model.amounts import amount
 from gamesolve.model.congestion import CongestionGame, State
-from gamesolve.model.potential import PotentialReport
+from gamesolve.model.potential import PotentialReport, Term
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Number
 from gamesolve.solvers.congestion.conclusion import state_fields
 from gamesolve.solvers.congestion.listed import quick_search
 from gamesolve.solvers.congestion.minimum import minimise
 
-_MOST_ROWS = 24
 _MEANING = "It is Rosenthal's: the sum over resources of cost(1) + cost(2) + ... + cost(load)."
 
 
@@ -44,27 +43,18 @@ def _report(
     return PotentialReport(
         game=game,
         exists=True,
-        listing=_listing(game, game.loads(state)),
+        terms=_terms(game, game.loads(state)),
         details=amount("potential", _kept(value, keep_exact)) | details | state_fields(game, state),
         notes=(_MEANING, *notes),
     )
 
 
-def _listing(game: CongestionGame, loads: list[int]) -> Listing:
-    def shown(scaled: int) -> Number:
-        value = game.amount(scaled)
-        return value if value.denominator == 1 else float(value)
-
-    used = [(game.resources[k].name, game.curves[k], load) for k, load in enumerate(loads) if load]
-    terms = [curve.sum_to(load) for _, curve, load in used]
-    rows: list[list[str | Number]] = [
-        [name, load, shown(curve.at(load)), shown(term)]
-        for (name, curve, load), term in zip(used[:_MOST_ROWS], terms, strict=False)
-    ]
-    if rest := terms[_MOST_ROWS:]:
-        rows.append([f"{len(rest):,} more", "", "", shown(sum(rest))])
-    rows.append(["Total", "", "", shown(sum(terms))])
-    return Listing(["Resource", "Load", "Cost", "Potential"], rows)
+def _terms(game: CongestionGame, loads: list[int]) -> tuple[Term, ...]:
+    return tuple(
+        Term(resource.name, load, game.amount(curve.at(load)), game.amount(curve.sum_to(load)))
+        for resource, curve, load in zip(game.resources, game.curves, loads, strict=True)
+        if load
+    )
 
 
 def _kept(value: Fraction | None, exact: bool) -> Number | None:

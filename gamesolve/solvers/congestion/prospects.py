@@ -56,18 +56,16 @@ class Prospects:
 
     def largest_gain(self, respond: Responder, stop: Stop) -> Switch | None:
         """The best of the switches that `respond` finds."""
-        best, margin, router = None, 0, self._traffic.router
+        best, margin = None, 0
         for sink, routes in self._toward.items():
             poll(stop)
-            hopes = routes.hopes()
-            for searches, row in enumerate(_largest_first(hopes)):
-                if hopes.item(row) <= margin:
-                    break
-                if searches == WORTH_AIMING and sink >= 0:
-                    router.aim_at(sink)
+            hopes, searches = routes.hopes(), 0
+            while hopes.item(row := int(hopes.argmax())) > margin:
                 if switch := respond(*routes.users[row], margin):
                     best, margin = switch, switch.gain
-            router.drop_aim()
+                hopes[row], searches = 0, searches + 1
+                if searches == WORTH_AIMING and sink >= 0:
+                    routes.sharpen(hopes, margin, stop)
         return best
 
 
@@ -104,7 +102,13 @@ class _Routes:
         if self._sink < 0:
             return np.full(len(self.users), math.inf)
         detours = self._router.detours(self._sink)
-        return np.asarray(detours.take(self._edges[: len(self.users)]).sum(axis=1))
+        edges = self._edges[: len(self.users)]
+        return np.asarray(detours.take(edges) @ np.ones(edges.shape[1], detours.dtype))
+
+    def sharpen(self, hopes: Array, margin: int, stop: Stop) -> None:
+        """Put the true gains in place of the hopes that are above `margin`."""
+        if len(rows := np.flatnonzero(hopes > margin)):
+            hopes[rows] = self._router.gains(self._sink, self._edges[rows], hopes.max(), stop)
 
     def _padded(self, route: Route, width: int) -> tuple[int, ...]:
         return route.resources + (self._free,) * (width - len(route.resources))
@@ -115,13 +119,3 @@ def by_sink(game: CongestionGame) -> list[tuple[int, list[int]]]:
     sinks = [population.sink for population in game.populations]
     order = sorted(range(len(sinks)), key=sinks.__getitem__)
     return [(sink, list(alike)) for sink, alike in groupby(order, sinks.__getitem__)]
-
-
-def _largest_first(values: Array) -> Iterator[int]:
-    """The first few usually suffice, so they come without sorting."""
-    left = values.copy()
-    for _ in range(min(WORTH_AIMING, len(left))):
-        yield (row := int(left.argmax()))
-        left[row] = -1
-    rest = np.flatnonzero(left > 0)
-    yield from rest[np.argsort(-left[rest], kind="stable")].tolist()

@@ -1,3 +1,4 @@
+import csv
 import json
 import math
 import pickle
@@ -11,7 +12,6 @@ import gamesolve
 from gamesolve.model.congestion import CongestionGame
 from gamesolve.model.run import Observer
 from gamesolve.output.rendering import Style, render
-from gamesolve.output.views.congestion import csv_rows
 from tests.congestion_games import grid, trips
 from tests.congestion_reference import Reference
 from tests.shell import cli
@@ -226,5 +226,38 @@ def test_every_max_gain_move_is_the_largest_there_is(populations):
 def test_a_table_is_cut_short_and_rows_for_csv_are_not():
     result = gamesolve.solve(city(populations=60, players=60))
     assert "20 more; --json lists all" in render(result, Style(width=200))
-    header, *rows = csv_rows(result)
-    assert sum(row[header.index("count")] for row in rows) == 60
+    for report in (result, gamesolve.solve(result.game, "brd")):
+        assert sum(int(row["count"]) for row in csv_rows(report)) == 60
+    report = gamesolve.solve(result.game, "potential")
+    assert sum(Fraction(row["exact"]) for row in csv_rows(report)) == report.details["potential"]
+
+
+def csv_rows(report):
+    return csv.DictReader(render(report, Style("csv")).splitlines())
+
+
+def test_check_sees_a_new_equilibrium_with_the_same_shares(workspace):
+    def write(cost):
+        edges = {name: {"from": "s", "to": "t", "cost": c} for name, c in (("a", 1), ("b", cost))}
+        gamesolve.save(CongestionGame(edges, {"p": {"source": "s", "sink": "t"}}), "game.yaml")
+
+    write(2)
+    cli("nash", "game.yaml", "--all", "-o", "saved.json")
+    assert cli("check", "game.yaml", "saved.json").code == 0
+    write(1)
+    outcome = cli("check", "game.yaml", "saved.json")
+    assert outcome.code == 1
+    assert "new: p: b=1" in outcome.out
+
+
+def test_a_column_of_moves_is_all_decimals_or_all_fractions():
+    shown = render(gamesolve.solve(bundled("braess"), "brd"), Style())
+    moves = [line for line in shown.splitlines() if " top " in line]
+    assert len(moves) > 20
+    assert len({"/" in line.split()[-1] for line in moves if not line.split()[-1].isdigit()}) == 1
+
+
+def test_a_million_players_move_in_blocks():
+    result = gamesolve.solve(city(populations=5, players=10**6))
+    assert (result.status, result.equilibria[0].regret) == ("solved", 0)
+    assert result.stats["iterations"] < 2_000

@@ -1,6 +1,7 @@
 """What every structure command must do: be checked, be stopped, and stay short."""
 
 import json
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from gamesolve.solvers.structure import COMMANDS
 from tests.shell import cli
 from tests.structure_reference import game_of
 
-NAMES = [command.name for command in COMMANDS]
+NAMES = ["info", *(command.name for command in COMMANDS)]
 
 
 def options(name):
@@ -48,3 +49,23 @@ def test_large_games_give_short_tables_and_valid_json(name, shape):
     assert max(map(len, lines)) <= 80
     assert json.loads(render(report, Style("json")))["status"] == "solved"
     assert render(report, Style("csv")).count("\n") > 1
+
+
+def test_csv_is_whole_where_the_table_is_cut_short():
+    def lines(name, **options):
+        ladder = Game([np.arange(40) / 4], players=["Me"], name="g")
+        return render(solve(ladder, name, **options), Style("csv")).splitlines()[1:]
+
+    assert [line.split(",")[3:5] for line in lines("dominance")] == [
+        [f"{k}", "strict" if k < 40 else "none"] for k in range(1, 41)
+    ]
+    assert lines("potential") == [f"g,{k + 1},{k / 4},{Fraction(k, 4)},,,," for k in range(40)]
+    responses = lines("best-response", against="uniform")
+    assert (len(responses), responses[-1]) == (40, "g,Me,40,True,9.75,39/4")
+    cycle = render(solve(Game([[1, -1], [-1, 1]]), "potential"), Style("csv"))
+    assert cycle.splitlines()[1] == 'game,"1, 1",,,Column,2,2.0,2'
+
+
+def test_large_totals_fit_the_width():
+    report = solve(Game(10**15 * np.array([[[3, 0], [4, 1]], [[3, 4], [0, 1]]])), "poa")
+    assert max(map(len, render(report, Style()).splitlines())) <= 80
