@@ -52,11 +52,8 @@ def _cut(rays: list[Ray], row: int, constraint: int, dimension: int, meter: Mete
     inside = [ray for ray in rays if ray[0][row] > 0]
     outside = [ray for ray in rays if ray[0][row] < 0]
     kept = inside + [(values, tight | bit) for values, tight in rays if not values[row]]
-    rays_on = [0] * constraint
-    for index, (_, tight) in enumerate(rays):
-        meter.spend(2 * dimension)
-        for met in members(tight):
-            rays_on[met] |= 1 << index
+    meter.spend(2 * dimension * len(rays))
+    rays_on = _transposed([tight for _, tight in rays], constraint)
     every_ray = (1 << len(rays)) - 1
     for below, tight in outside:
         near = [ray for ray in inside if (ray[1] & tight).bit_count() >= dimension - 1]
@@ -68,6 +65,12 @@ def _cut(rays: list[Ray], row: int, constraint: int, dimension: int, meter: Mete
             if on_all.bit_count() == 2:  # no third ray, so the two span an edge
                 kept.append((_crossing(above, below, row), shared | bit))
     return kept
+
+
+def _transposed(masks: list[int], width: int) -> list[int]:
+    """For each bit, a mask of the masks that have it. Slicing text beats a loop over bits."""
+    digits = "".join([f"{mask:0{width}b}" for mask in reversed(masks)])
+    return [int(digits[place::width], 2) for place in reversed(range(width))]
 
 
 def _crossing(above: list[int], below: list[int], row: int) -> list[int]:

@@ -53,15 +53,18 @@ def maximise_in_floats(
     vertex = _Part(program, first, start, stop).grow(watch, patience)
     if vertex.status == "optimal" or stop():
         return vertex
-    likely = _likely_part(program, stop)
+    before = entries(program)
+    whole = Basis(program.narrow(stop), np.flatnonzero(program.allowed))
+    if 2 * entries(program) < before and start is None and not stop():
+        return maximise_in_floats(program, None, stop, watch)
+    likely = _likely_part(program, whole, stop)
     if stop():
         return vertex
     seed = Basis(likely.rows, np.union1d(likely.columns, first.columns))
     return _Part(program, seed, None, stop).grow(watch, math.inf)
 
 
-def _likely_part(program: ImplicitProgram, stop: Stop) -> Basis:
-    whole = Basis(program.narrow(stop), np.flatnonzero(program.allowed))
+def _likely_part(program: ImplicitProgram, whole: Basis, stop: Stop) -> Basis:
     size = len(whole.rows) * len(whole.columns)
     if size <= _SOLVED_WHOLE_IF_DENSE:
         return whole

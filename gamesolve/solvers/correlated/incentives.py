@@ -108,7 +108,7 @@ class Incentives:
                 for told, own_cells in enumerate(cells):
                     if stop():
                         return tempting
-                    table = order[:, possible[own_cells]]
+                    table = order.compress(possible[own_cells], axis=1)
                     gains, is_safe = table > table[told], (table >= table[told]).all(axis=1)
                     possible[own_cells[possible[own_cells]]] = ~gains[is_safe].any(axis=0)
                     tempting[start + told * len(cells) :][: len(cells)] = gains.any(axis=1)
