@@ -44,6 +44,7 @@ def brd(
 
     One player at a time switches to a best response. By default everybody starts at their first
     action. In a potential game the table shows the potential, which every move improves.
+    A cycle is an answer too, and exits 0.
 
     $ gamesolve brd games/prisoners-dilemma.yaml
     $ gamesolve brd games/rps.yaml --rule round-robin --start rock,paper

@@ -2,16 +2,20 @@ import csv
 import json
 import math
 import pickle
+import random
 from fractions import Fraction
 from itertools import pairwise
 
 import jsonschema
+import numpy as np
 import pytest
 
 import gamesolve
 from gamesolve.model.congestion import CongestionGame
 from gamesolve.model.run import Observer
+from gamesolve.numerics.arrays import never
 from gamesolve.output.rendering import Style, render
+from gamesolve.solvers.congestion.traffic import Traffic
 from tests.congestion_games import grid, trips
 from tests.congestion_reference import Reference
 from tests.shell import cli
@@ -206,9 +210,11 @@ def test_many_parallel_links_are_settled_and_proven():
     assert gamesolve.solve(game).equilibria[0].details["potential"] == sum(places[:999])
 
 
-@pytest.mark.parametrize("populations", [1, 6])
-def test_every_max_gain_move_is_the_largest_there_is(populations):
+@pytest.mark.parametrize(("populations", "unit"), [(1, 1), (6, 1), (1, 10**17 + 1)])
+def test_every_max_gain_move_is_the_largest_there_is(populations, unit):
     spec = grid(3, 3, 5), trips(3, 3, 60, populations, 5)
+    for edge in spec[0].values():
+        edge["cost"]["polynomial"] = [unit * factor for factor in edge["cost"]["polynomial"]]
     reference, run = Reference(*spec), gamesolve.solve(CongestionGame(*spec), "brd")
     state = dict(zip(spec[1], map(list, reference.state_of(run.start)), strict=True))
     assert run.steps > 10
@@ -261,3 +267,19 @@ def test_a_million_players_move_in_blocks():
     result = gamesolve.solve(city(populations=5, players=10**6))
     assert (result.status, result.equilibria[0].regret) == ("solved", 0)
     assert result.stats["iterations"] < 2_000
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_one_pass_finds_the_gains_of_searches_among_free_and_falling_edges(seed):
+    draws, edges = random.Random(seed), grid(3, 3, seed)
+    for edge in edges.values():
+        edge["cost"] = draws.choice([0, {"by_load": draws.choices(range(9), k=12)}])
+    game = CongestionGame(edges, trips(3, 3, 12, 1, seed))
+    [population], [routes] = game.populations, game.listed_routes(12)
+    traffic = Traffic(game, game.curves, exact=True)
+    for route in routes:
+        traffic.place(0, route, 1)
+    rows = np.array([(*route.resources, *[len(edges)] * 8)[:8] for route in routes])
+    most = traffic.router.detours(population.sink)[rows].sum(axis=1).max()
+    gains = traffic.router.gains(population.sink, rows, most, never)
+    assert gains.tolist() == [max(traffic.gain(own, other) for other in routes) for own in routes]
