@@ -138,7 +138,8 @@ def _order(own: Sequence[str], theirs: Sequence[str], what: str) -> list[int]:
 
 
 def _profile(entry: Saved, players: list[int], actions: list[list[int]]) -> Point:
-    floats, exact = entry["strategies"], (entry.get("exact") or {}).get("strategies")
+    floats = entry["strategies"]
+    exact = (entry.get("exact") or {}).get("strategies") or entry.get("fractions")
     sizes = [len(floats[p]) for p in players if p < len(floats)]
     if len(floats) != len(players) or sizes != [len(order) for order in actions]:
         raise InputError("the result's strategies do not have the game's shape", _FIX)

@@ -80,7 +80,7 @@ def _list_if_quick(
     if len(game.shape) != 2:
         from gamesolve.solvers.nash.isolated import find_all_if_quick
 
-        return find_all_if_quick(game, run, exact=exact)
+        return find_all_if_quick(game, run, exact=exact, max_iterations=max_iterations)
     if polytopes := _if_small(game):
         result = list_equilibria(game, run, polytopes, exact, max_iterations, budget=_BUDGET)
         if result.complete or run.stopped:
