@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from gamesolve import Game, solve
+from gamesolve import Game, solve, verify
 from tests.many_player_games import IRRATIONAL, exact_regrets
 
 PENALTY = 10**20
@@ -38,6 +38,7 @@ def test_an_irrational_mix_of_penalties_gets_more_digits(method, options):
     assert all(abs(own[0] - p) < 1e-30 for own, p in zip(fractions, expected, strict=True))
     assert max(exact_regrets(payoffs, fractions)) < 1e-9
     assert result.complete == ("all" in options)
+    assert verify(result.game, result.to_dict()).passed
 
 
 @pytest.mark.parametrize("option", ["one", "all"])
