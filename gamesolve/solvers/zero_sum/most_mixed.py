@@ -10,7 +10,7 @@ from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import Exacts, Floats, Ints
+from gamesolve.numerics.arrays import EPSILON, Exacts, Floats, Ints
 from gamesolve.numerics.entropy import DenseInequalities, Spread, Watch, entropy, maximise_entropy
 from gamesolve.numerics.entropy_precise import (
     BEARABLE_HEIGHT,
@@ -50,6 +50,9 @@ def with_most_entropy(game: Game, run: Run, optimum: Result, exact: bool | None)
         if unfinished and not run.should_stop():
             run.stopped = "iteration limit"
         result = conclude_with_value(game, run, strategies, False, stats, unfinished)
+        if result.status == "partial" and not unfinished:
+            strategies = [_rounded_safely(game, strategies[p], p) for p in players]
+            result = conclude_with_value(game, run, strategies, False, stats)
         if result.status == "solved":
             result = replace(result, details=optimum.details, notes=optimum.notes[:1])
     goal, total = Goal("entropy", "entropy"), sum(map(entropy, result.equilibria[0].strategies))
@@ -103,6 +106,14 @@ def _from_exact_payoffs(game: Game, run: Run, player: int, watch: Watch) -> Spre
     if _rank(shortfalls[opposing > 0]) == len(usable) - 1:
         return None
     return _among_all(maximise_precisely(shortfalls, run.should_stop, watch), usable, size)
+
+
+def _rounded_safely(game: Game, strategy: Floats, player: int) -> Floats:
+    """Where huge payoffs cancel, the last digits must not favour the other's best replies."""
+    replies = np.moveaxis(game.rescaled[1 - player].values, player, 1)
+    values, doubts = replies @ strategy, 8 * EPSILON * abs(replies) @ strategy
+    best = values + doubts >= (values - doubts).max()
+    return np.asarray(strategy * (1 - 2 * EPSILON * np.sign(replies[best].sum(axis=0))))
 
 
 def _among_all(found: Spread, usable: Ints, size: int) -> Spread:

@@ -70,7 +70,7 @@ def test_a_limit_claims_no_optimum():
 
 
 @pytest.mark.parametrize("penalty", [1e4, 1e6, 1e9])
-@pytest.mark.parametrize("seed", [3, 19, 68, 109, 124])
+@pytest.mark.parametrize("seed", [3, 19, 68, 109, 122, 124])
 def test_huge_penalties(seed, penalty):
     draws = np.random.default_rng(seed)
     matrix = draws.integers(*((-2, 3) if seed % 2 else (0, 2)), (7, 7)).astype(float)
