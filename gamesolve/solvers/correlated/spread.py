@@ -8,14 +8,9 @@ from gamesolve.model.game import Game
 from gamesolve.model.points import Concept, Joint
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Floats, Ints
-from gamesolve.numerics.entropy import (
-    DenseInequalities,
-    Inequalities,
-    Spread,
-    entropy,
-    maximise_entropy,
-)
-from gamesolve.solvers.correlated.incentives import Incentives, Payoffs
+from gamesolve.numerics.entropy import Watch, entropy, maximise_entropy
+from gamesolve.numerics.entropy_precise import BEARABLE_HEIGHT, fits, maximise_precisely
+from gamesolve.solvers.correlated.incentives import Incentives
 from gamesolve.solvers.correlated.optimum import Optimum, independent_play
 from gamesolve.solvers.zero_sum.lp import lp
 
@@ -23,16 +18,19 @@ from gamesolve.solvers.zero_sum.lp import lp
 def most_spread_out(game: Game, run: Run, concept: Concept) -> Optimum:
     if len(game.shape) == 2 and game.is_constant_sum:
         # Both marginals must be optimal strategies, and independence adds the most entropy.
-        spreads = [_maximise(run, conditions) for conditions in _optimality_conditions(game, run)]
-        point = independent_play(*(spread.probabilities for spread in spreads))
-    else:
-        narrowed = _Narrowed(Incentives(game, concept, run.should_stop), run)
-        spreads = [_maximise(run, narrowed)]
-        point = Joint.from_tensor(narrowed.on_all(spreads[0].probabilities).reshape(game.shape))
-    converged = all(spread.converged for spread in spreads) and not run.stopped
-    if not converged:
+        result = lp(game, run, objective="entropy", exact=False)
+        point = independent_play(*result.equilibria[0].strategies)
+        steps = result.stats.get("newton_steps", 0)
+        return Optimum(point, result.status == "solved", {"iterations": steps})
+    narrowed, watch = _Narrowed(Incentives(game, concept), run), _watcher(run)
+    spread = maximise_entropy(narrowed, run.should_stop, watch)
+    if not (spread.converged or run.should_stop()) and fits(narrowed.shape, BEARABLE_HEIGHT):
+        matrix = narrowed.incentives.exact_block(narrowed.rows, narrowed.cells)
+        spread = maximise_precisely(matrix, run.should_stop, watch)
+    if not spread.converged:
         run.stopped = run.stopped or "iteration limit"
-    return Optimum(point, converged, {"iterations": sum(spread.steps for spread in spreads)})
+    point = Joint.from_tensor(narrowed.on_all(spread.probabilities).reshape(game.shape))
+    return Optimum(point, not run.stopped, {"iterations": spread.steps})
 
 
 class _Narrowed:
@@ -66,20 +64,7 @@ def _scattered(values: Floats, places: Ints, size: int) -> Floats:
     return scattered
 
 
-def _optimality_conditions(game: Game, run: Run) -> list[DenseInequalities]:
-    """For each player of a constant-sum game: no reply holds them below the value."""
-    silent = Run(tol=run.tol, deadline=run.deadline, observer=run.observer)
-    strategies = lp(game, silent).equilibria[0].strategies
-    run.should_stop()
-    conditions = []
-    for player, strategy in enumerate(strategies):
-        payoffs = Payoffs(game, player)
-        by_reply = payoffs.stretch * payoffs.by_action.T
-        conditions.append(DenseInequalities((by_reply @ strategy).min() - by_reply))
-    return conditions
-
-
-def _maximise(run: Run, conditions: Inequalities) -> Spread:
+def _watcher(run: Run) -> Watch:
     numbers = count(1)
 
     def watch(chances: Floats, violation: float) -> None:
@@ -88,4 +73,4 @@ def _maximise(run: Run, conditions: Inequalities) -> Spread:
         if run.tracing:
             run.step("Newton step", number=number, entropy=entropy(chances), violation=violation)
 
-    return maximise_entropy(conditions, run.should_stop, watch)
+    return watch
