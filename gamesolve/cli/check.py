@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
 from itertools import chain
 from typing import Annotated, Any
 
@@ -9,16 +10,28 @@ import typer
 
 from gamesolve.cli.console import writing
 from gamesolve.cli.jobs import each
-from gamesolve.cli.options import READING, AsJson, Jobs, SavedTolerance, given, with_reading_options
+from gamesolve.cli.options import (
+    READING,
+    AsJson,
+    SavedTolerance,
+    given,
+    with_options,
+    with_reading_options,
+)
 from gamesolve.formats.reading import files_read
 from gamesolve.output.checks import junit_xml, outcome_text, summary_text
 from gamesolve.output.json_text import one_line
 from gamesolve.workflows.check import Checker, check_unshared, pairs_in
 from gamesolve.workflows.commands import SHARED_PARAMETERS
 from gamesolve.workflows.interrupts import OBSERVER
+from gamesolve.workflows.replaying import SolvingOn, replay
+from gamesolve.workflows.spreading import Spread
+
+_SPREADING = {name: SHARED_PARAMETERS[name] for name in ("jobs", "cluster")}
 
 
 @with_reading_options
+@with_options(_SPREADING.values(), "Run")
 def check(
     paths: Annotated[
         list[str],
@@ -31,7 +44,6 @@ def check(
     update: Annotated[bool, typer.Option("--update", help="Rewrite the saved results.")] = False,
     junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write a JUnit report.")] = None,
     json: AsJson = False,
-    jobs: Jobs = 1,
     **keywords: Any,
 ) -> None:
     """Solve games again and compare with saved results. Exit 1 on a difference.
@@ -45,7 +57,9 @@ def check(
     if update:
         check_unshared(pairs)
     outcomes = []
-    for outcome in each("check", Checker(reading, tol, update).check, pairs, jobs):
+    spread = Spread(**given(keywords, _SPREADING))
+    work = partial(replay, Checker(reading, tol, update))
+    for outcome in each("check", work, pairs, spread, SolvingOn if spread.cluster else None):
         if OBSERVER.interrupted:
             break
         outcomes.append(outcome)

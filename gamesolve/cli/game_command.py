@@ -13,7 +13,6 @@ from gamesolve.cli.jobs import each
 from gamesolve.cli.options import (
     READING,
     AsJson,
-    Jobs,
     OutputFile,
     OutputFormat,
     given,
@@ -26,9 +25,10 @@ from gamesolve.model.errors import InputError
 from gamesolve.output.rendering import Style
 from gamesolve.solvers.command import Command, Parameter
 from gamesolve.workflows.batch import Answer, Request, games_in, worse
-from gamesolve.workflows.commands import SHARED_PARAMETERS
+from gamesolve.workflows.commands import ENUMERATIONS, SHARED_PARAMETERS
 from gamesolve.workflows.extra_files import extra_parameters, require_picture, save_extras
 from gamesolve.workflows.interrupts import OBSERVER
+from gamesolve.workflows.spreading import HERE, Spread
 
 GameFiles = Annotated[
     list[str],
@@ -43,6 +43,8 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
     for variant in variants:
         own |= {name: p for name, p in variant.parameters.items() if name not in own}
     shared = {n: p for n, p in SHARED_PARAMETERS.items() if n != "tol" or command.tol is not None}
+    if command.name not in ENUMERATIONS:
+        del shared["checkpoint"]
     extras = extra_parameters(variants)
 
     @with_reading_options
@@ -54,25 +56,27 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
         json: AsJson = False,
         format: OutputFormat = None,
         output: OutputFile = None,
-        jobs: Jobs = 1,
         **keywords: Any,
     ) -> None:
         reading, paths = given(keywords, READING), given(keywords, extras)
         several = len(files) > 1 or _is_stream(files[0], reading)
-        if several and paths:
-            raise InputError(f"--{next(iter(paths))} takes one game at a time", "Give one file")
+        options = given(keywords, shared | own)
+        if several and (single := [*paths, *options.keys() & {"checkpoint"}]):
+            raise InputError(f"--{single[0]} takes one game at a time", "Give one file")
+        if "checkpoint" in options:
+            _require_apart(options["checkpoint"], [output, *paths.values()])
+        # Workers take a game each, or else parts of the one game.
+        spread = Spread(options.pop("jobs", 1), options.pop("cluster", None)) if several else HERE
         inputs = files_read(files, reading)
         request = Request(
             command.name,
-            given(keywords, shared | own),
+            options,
             reading,
             style_for(format, json, output, several),
             partial(save_extras, inputs=inputs, **paths) if paths else None,
             require_picture if "plot" in paths else None,
         )
-        answers = each(
-            command.name, request.answer, games_in(files, reading), jobs if several else 1
-        )
+        answers = each(command.name, request.answer, games_in(files, reading), spread)
         # Nothing else shows that a long batch of quick games is on its way to a file.
         with progress(command.name) if output not in (None, "-") else nullcontext():
             exit_code = _deliver(answers, request.style, output, inputs)
@@ -80,6 +84,12 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
 
     run.__doc__ = command.function.__doc__
     return run
+
+
+def _require_apart(checkpoint: str, outputs: list[str | None]) -> None:
+    if os.path.realpath(checkpoint) in map(os.path.realpath, filter(None, outputs)):
+        problem = "the output would overwrite the checkpoint"
+        raise InputError(problem, "Name two files", file=checkpoint)
 
 
 def _is_stream(path: str, reading: dict[str, Any]) -> bool:

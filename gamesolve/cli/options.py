@@ -40,9 +40,6 @@ SavedTolerance = Annotated[
         "Default: the one recorded in the result, or 1e-9.",
     ),
 ]
-Jobs = Annotated[
-    int, typer.Option(min=1, max=1024, metavar="N", help="Use N cores.", rich_help_panel="Run")
-]
 
 
 def with_options(

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from itertools import islice
@@ -72,6 +73,12 @@ def load(
     encoding: Annotated[
         str | None, Option("The text encoding, such as latin-2.", metavar="NAME")
     ] = None,
+    discount: Annotated[
+        float | None, Option("Stochastic games: the discount, in place of the file's.", metavar="X")
+    ] = None,
+    horizon: Annotated[
+        int | None, Option("Stochastic games: the stages, in place of the file's.", metavar="N")
+    ] = None,
 ) -> Any:
     """The game in a file, or on standard input for "-"."""
     pending = pending_games(
@@ -85,6 +92,8 @@ def load(
         labels=labels,
         cells=cells,
         encoding=encoding,
+        discount=discount,
+        horizon=horizon,
     )
     (_, parse), *others = islice(pending, 2)
     if others:
@@ -112,11 +121,29 @@ def pending_games(
             if kind == "jsonl":
                 yield from _pending_lines(path, settings)
             else:
-                # Only this process can read its standard input; a worker can read a file.
-                data = read_bytes(path) if path == "-" else None
-                yield path, partial(_parse_file, path, data, kind, settings)
+                yield path, _PendingFile(path, kind, settings)
     except InputError as error:
         yield path, partial(_raise, error)
+
+
+@dataclass(frozen=True)
+class _PendingFile:
+    path: str
+    kind: str
+    settings: Settings
+
+    def __call__(self) -> AnyGame:
+        return _parse_file(self.path, None, self.kind, self.settings)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled, it takes its content along: a worker may not see this process's files."""
+        try:
+            if self.settings.second:
+                return partial, (next, iter([self()]))
+            data = read_bytes(self.path)
+            return partial, (_parse_file, self.path, data, self.kind, self.settings)
+        except InputError as error:
+            return partial, (_raise, error)
 
 
 def files_read(paths: Iterable[str], options: Mapping[str, Any]) -> list[str]:
@@ -215,16 +242,25 @@ def _parse_file(path: str, data: bytes | None, kind: str, settings: Settings) ->
     module, function = _READERS[kind].split(":")
     read = getattr(import_module(f"{__package__}.{module}"), function)
     with naming(path):
-        game: AnyGame = read(data or read_bytes(path), settings)
-    return game
+        return _with_rules(read(data or read_bytes(path), settings), settings)
 
 
 def _parse_line(path: str, line: str, number: int, settings: Settings) -> AnyGame:
     try:
-        return read_json_line(line, number, settings)
+        return _with_rules(read_json_line(line, number, settings), settings)
     except InputError as error:
         error.file = _shown(path)
         raise
+
+
+def _with_rules(game: AnyGame, settings: Settings) -> AnyGame:
+    if settings.discount is None and settings.horizon is None:
+        return game
+    from gamesolve.model.stochastic import StochasticGame
+
+    if not isinstance(game, StochasticGame):
+        raise InputError("--discount and --horizon are for stochastic games", "Leave them out")
+    return game.with_rules(settings.discount, settings.horizon)
 
 
 def _raise(error: InputError) -> AnyGame:

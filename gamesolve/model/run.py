@@ -2,9 +2,15 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
 StopReason = Literal["time limit", "iteration limit", "interrupted"]
 
@@ -20,6 +26,30 @@ class Observer:
     interrupted: bool = False
 
 
+class Workers(Protocol):
+    """Other processes, on this machine or on a cluster."""
+
+    count: int  # how many jobs can run at once, just now
+
+    def submit(self, work: Callable[[Job, Observer], Done], job: Job) -> "Future[Done]":
+        """Both must be picklable. A job whose worker is lost fails with BrokenExecutor."""
+
+
+class Store(Protocol):
+    """Where a search keeps its checkpoint, as data that JSON can hold."""
+
+    def load(self, search: Mapping[str, Any], parse: Callable[[Any], Done]) -> Done | None:
+        """The saved state, if any. One of another search, or that `parse` fails on, is refused."""
+
+    def follow(self, state: Callable[[], Any]) -> None:
+        """Save this state now, whenever a save is due, and when the run ends."""
+
+    def save_if_due(self) -> None: ...
+
+    def damage(self) -> Exception:
+        """The error for a saved state that turns out to be false."""
+
+
 @dataclass
 class Run:
     tol: float = 1e-9
@@ -30,6 +60,8 @@ class Run:
     steps: list[dict[str, Any]] = field(default_factory=list)
     stopped: StopReason | None = None
     started: float = field(default_factory=time.monotonic)
+    workers: Workers | None = None
+    checkpoint: Store | None = None
     _wrap_up_by: float = math.inf
 
     @property
@@ -49,6 +81,11 @@ class Run:
         if self.should_stop():
             self._wrap_up_by = min(self._wrap_up_by, time.monotonic() + _WRAP_UP_SECONDS)
         return time.monotonic() > self._wrap_up_by
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether a search should come in parts, for workers or for a checkpoint."""
+        return bool(self.workers or self.checkpoint)
 
     @property
     def seconds_left(self) -> float:

@@ -1,7 +1,8 @@
 """Many games through one command: an answer for each, in order, whatever happens to the others."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gamesolve.formats.reading import pending_games
@@ -9,9 +10,10 @@ from gamesolve.formats.results import reading_to_record
 from gamesolve.model.errors import InputError
 from gamesolve.model.game import AnyGame
 from gamesolve.model.report import SCHEMA, Report
+from gamesolve.model.run import Observer
 from gamesolve.output.rendering import Style, as_json, render
 from gamesolve.workflows.commands import solve
-from gamesolve.workflows.interrupts import OBSERVER, stopping_gently
+from gamesolve.workflows.interrupts import stopping_gently
 
 Pending = tuple[str, Callable[[], AnyGame]]  # where a game is, and the call that parses it
 
@@ -34,17 +36,18 @@ class Request:
     style: Style
     save_extras: Callable[[Report], None] | None = None
     check_extras: Callable[[str, AnyGame], None] | None = None
+    folder: str = field(default_factory=os.getcwd)  # a remote worker has another
 
-    def answer(self, pending: Pending) -> Answer:
+    def answer(self, pending: Pending, observer: Observer) -> Answer:
         source, read = pending
         try:
             game = read()
             if self.check_extras:
                 self.check_extras(self.method, game)
             with stopping_gently():
-                report = solve(game, self.method, observer=OBSERVER, **self.options)
+                report = solve(game, self.method, observer=observer, **self.options)
             if self.reading:
-                report = replace(report, reading=reading_to_record(source, self.reading))
+                report = replace(report, reading=self._recorded_reading(source))
             if self.save_extras:
                 self.save_extras(report)
             return Answer(render(report, self.style), report.exit_code)
@@ -53,6 +56,12 @@ class Request:
             return self._refusal(source, str(error))
         except MemoryError:
             return self._refusal(source, f"{source}: there is not enough memory for this game.")
+
+    def _recorded_reading(self, source: str) -> dict[str, Any]:
+        reading = dict(self.reading)
+        if "second" in reading:
+            reading["second"] = os.path.join(self.folder, reading["second"])
+        return reading_to_record(os.path.join(self.folder, source), reading)
 
     def _refusal(self, source: str, message: str) -> Answer:
         line = {"schema": SCHEMA, "source": source, "error": message}

@@ -3,15 +3,17 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gamesolve.model.errors import InputError, NotApplicable, suggestion
-from gamesolve.model.game import AnyGame
+from gamesolve.model.game import AnyGame, Game
 from gamesolve.model.options import Seed, TimeLimit, Timing, Tolerance, Trace
 from gamesolve.model.report import Report
-from gamesolve.model.run import Observer, Run
+from gamesolve.model.run import Observer, Run, Store, Workers
 from gamesolve.solvers import (
     congestion,
     correlated,
@@ -22,6 +24,7 @@ from gamesolve.solvers import (
     zero_sum,
 )
 from gamesolve.solvers.command import Command, checked_options, parameters_of
+from gamesolve.workflows.spreading import Checkpoint, Cluster, Jobs, Spread, pool_for
 
 AnyReport = TypeVar("AnyReport", bound=Report)
 
@@ -41,6 +44,21 @@ for _command in _REGISTERED:
     COMMANDS.setdefault(_command.name, {})[_command.form] = _command
 
 
+ENUMERATIONS = ("support-enum", "nash")
+
+
+class Task(NamedTuple):
+    """A solve whose options are checked."""
+
+    game: AnyGame
+    method: str
+    options: dict[str, Any]  # the command's own
+    recorded: dict[str, Any]
+    trace: bool
+    timing: bool
+    spread: Spread
+
+
 def solve(
     game: AnyGame,
     method: str = "nash",
@@ -51,6 +69,9 @@ def solve(
     time_limit: TimeLimit = None,
     trace: Trace = False,
     timing: Timing = False,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
+    checkpoint: Checkpoint = None,
     observer: Observer | None = None,
     **options: Any,
 ) -> Any:
@@ -59,11 +80,51 @@ def solve(
     shared = {"tol": command.tol if tol is None else tol, "seed": seed, "time_limit": time_limit}
     known = SHARED_PARAMETERS | command.parameters
     recorded = checked_options(shared | options, known, method) | {"seed": seed}
-    work = partial(command.function, game, **options)
-    return perform(method, work, recorded, trace=trace, timing=timing, observer=observer)
+    checked_options({"jobs": jobs}, known, method)
+    spread = Spread(jobs or 1, cluster, checkpoint)
+    task = Task(game, method, options, recorded, trace, timing, spread)
+    return VENUE.get()(task, observer or Observer())
 
 
 SHARED_PARAMETERS = parameters_of(solve)
+
+
+def run_task(task: Task, observer: Observer) -> Report:
+    command, game = _command_for(task.game, task.method)
+    workers = store = None
+    with ExitStack() as cleanup:
+        if task.spread.checkpoint is not None:
+            from gamesolve.workflows.checkpoints import CheckpointFile
+
+            store = CheckpointFile(task.spread.checkpoint, _resumable_game(task))
+            cleanup.callback(store.save)
+        if task.spread.jobs > 1 or task.spread.cluster is not None:
+            workers = cleanup.enter_context(pool_for(task.spread, joining_in=True))
+        return perform(
+            task.method,
+            partial(command.function, game, **task.options),
+            task.recorded,
+            trace=task.trace,
+            timing=task.timing,
+            observer=observer,
+            workers=workers,
+            checkpoint=store,
+        )
+
+
+# How `solve` gets a task done. `check` puts its own way here.
+VENUE: ContextVar[Callable[[Task, Observer], Report]] = ContextVar("venue", default=run_task)
+
+
+def _resumable_game(task: Task) -> Game:
+    if not (task.method == "support-enum" or (task.method == "nash" and task.options.get("all"))):
+        raise InputError("--checkpoint is for an enumeration", "Use support-enum or nash --all")
+    if not isinstance(task.game, Game):
+        raise NotApplicable("--checkpoint is for games in normal form", "Use support-enum")
+    if task.trace or task.options.get("max_iterations") is not None:
+        problem = "--trace and --max-iterations follow one unbroken search"
+        raise InputError(problem, "Leave them out with --checkpoint; --time-limit works")
+    return task.game
 
 
 def perform(
@@ -74,6 +135,8 @@ def perform(
     trace: bool = False,
     timing: bool = False,
     observer: Observer | None = None,
+    workers: Workers | None = None,
+    checkpoint: Store | None = None,
 ) -> AnyReport:
     """Do the work in a new Run, and note in its report how it was asked for."""
     run = Run(
@@ -82,6 +145,8 @@ def perform(
         deadline=time.monotonic() + options.get("time_limit", math.inf),
         trace=trace,
         observer=observer or Observer(),
+        workers=workers,
+        checkpoint=checkpoint,
     )
     report = work(run)
     times = {"seconds": run.seconds} if timing else {}

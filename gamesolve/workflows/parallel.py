@@ -1,68 +1,33 @@
-"""Spread a stream of jobs over worker processes, and get the results back in order."""
+"""Spread a stream of jobs over workers, and get the results back in order."""
 
-import logging
-import multiprocessing
-import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import suppress
+from functools import partial
 from queue import Empty, Queue
-from typing import Generic, TypeVar
+from typing import Generic
 
 from gamesolve.model.errors import InputError
-from gamesolve.workflows.interrupts import OBSERVER, catch_interrupts_in_worker
+from gamesolve.model.run import Done, Job, Observer
+from gamesolve.workflows.interrupts import OBSERVER
+from gamesolve.workflows.spreading import Pool
 
-Job = TypeVar("Job")
-Done = TypeVar("Done")
-
-# Quick jobs travel in parcels of about this much work, which hides the cost of sending them.
-_PARCEL_SECONDS = 0.02
+# Quick jobs travel in parcels, which hides the cost of sending them.
 _LARGEST_PARCEL = 256
 _POLL_SECONDS = 0.1
-
-
-@contextmanager
-def local_workers(count: int) -> Iterator[Executor]:
-    # A forked child would inherit the locks of BLAS and of our own threads.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(count, context, initializer=_start_worker)
-    try:
-        yield pool
-    except BrokenExecutor:
-        problem = "a worker process died, perhaps for lack of memory"
-        raise InputError(problem, "Use fewer --jobs") from None
-    except BaseException:
-        for worker in multiprocessing.active_children():
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    from threadpoolctl import threadpool_limits
-
-    catch_interrupts_in_worker()
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("gamesolve").setLevel(logging.INFO)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for a BLAS that is loaded later
-    threadpool_limits(1)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+_GRACE_SECONDS = 0.8
 
 
 def ordered_map(
-    work: Callable[[Job], Done], jobs: Iterable[Job], executor: Executor, workers: int
+    work: Callable[[Job, Observer], Done], jobs: Iterable[Job], pool: Pool
 ) -> Iterator[Done]:
     """Yield each result as soon as it and all before it are ready, with few jobs in flight."""
-    return _Conveyor(work, executor, workers).results(jobs)
+    try:
+        yield from _Conveyor(work, pool).results(jobs)
+    except BrokenExecutor:
+        raise InputError(*pool.loss) from None
 
 
 class _Conveyor(Generic[Job, Done]):
@@ -71,23 +36,35 @@ class _Conveyor(Generic[Job, Done]):
     Each queue ends with None, or with the error that broke it off.
     """
 
-    def __init__(self, work: Callable[[Job], Done], executor: Executor, workers: int) -> None:
+    def __init__(self, work: Callable[[Job, Observer], Done], pool: Pool) -> None:
+        self.pool = pool
         self.submit: Callable[[list[Job]], Future[tuple[list[Done], float]]]
-        self.submit = lambda parcel: executor.submit(_work_through, work, parcel)
+        self.submit = lambda parcel: pool.submit(partial(_work_through, work), parcel)
         self.waiting: Queue[tuple[Job] | Exception | None] = Queue(2 * _LARGEST_PARCEL)
-        self.sent: Queue[Future[tuple[list[Done], float]] | Exception | None] = Queue(2 * workers)
+        self.sent: Queue[Future[tuple[list[Done], float]] | Exception | None]
+        self.sent = Queue(2 * max(1, pool.count))
         self.parcel_size = 1
 
     def results(self, jobs: Iterable[Job]) -> Iterator[Done]:
         threading.Thread(target=self._read, args=[jobs], daemon=True).start()
         threading.Thread(target=self._send, daemon=True).start()
         while isinstance(future := self._next_sent(), Future):
+            if not self._arrives(future):
+                return
             results, seconds = future.result()
-            fitting = int(_PARCEL_SECONDS * len(results) / seconds)
+            fitting = int(self.pool.parcel_seconds * len(results) / seconds)
             self.parcel_size = min(_LARGEST_PARCEL, 1 + fitting)
             yield from results
         if future:
             raise future
+
+    def _arrives(self, future: Future[tuple[list[Done], float]]) -> bool:
+        """After Ctrl-C, a job that is not known to have begun gets only a moment."""
+        while not OBSERVER.interrupted:
+            if wait([future], _POLL_SECONDS).done:
+                return True
+        self.pool.interrupt()
+        return bool(wait([future], _GRACE_SECONDS).done) or future.running()
 
     def _next_sent(self) -> Future[tuple[list[Done], float]] | Exception | None:
         while not (OBSERVER.interrupted and self.sent.empty()):
@@ -114,15 +91,17 @@ class _Conveyor(Generic[Job, Done]):
             if parcel:
                 self.sent.put(self.submit(parcel))
             self.sent.put(item)
-        except RuntimeError as error:  # the executor is broken or shut down
+        except Exception as error:
             self.sent.put(error)
 
 
-def _work_through(work: Callable[[Job], Done], parcel: list[Job]) -> tuple[list[Done], float]:
+def _work_through(
+    work: Callable[[Job, Observer], Done], parcel: list[Job], observer: Observer
+) -> tuple[list[Done], float]:
     started = time.perf_counter()
     results = []
     for job in parcel:
-        results.append(work(job))
-        if OBSERVER.interrupted:
+        results.append(work(job, observer))
+        if observer.interrupted:
             break
     return results, time.perf_counter() - started + 1e-9

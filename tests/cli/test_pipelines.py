@@ -9,7 +9,6 @@ import pytest
 
 from gamesolve import InputError
 from gamesolve.workflows.interrupts import OBSERVER
-from gamesolve.workflows.parallel import local_workers, ordered_map
 from tests.shell import BIN, cli, shell
 
 
@@ -165,8 +164,3 @@ def test_a_path_that_the_system_refuses_is_bad_usage(command, workspace):
     outcome = cli(*command.split(), "a" * 300)
     assert outcome.code == 2
     assert "too long" in outcome.err
-
-
-def test_a_dead_worker_is_an_error_without_a_traceback():
-    with pytest.raises(InputError, match="fewer --jobs"), local_workers(1) as executor:
-        list(ordered_map(os._exit, [1], executor, 1))

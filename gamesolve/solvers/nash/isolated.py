@@ -121,6 +121,11 @@ def _findings(log: Log, exact: bool | None) -> Iterator[Finding]:
     menus = [menu_of(payoffs, kept, player, meter) for player in range(len(shape))]
     if meter.most_work < math.inf and not _may_be_quick([menu.largest for menu in menus]):
         raise Halted
+    if log.run.is_shared and not log.run.trace and meter.most_work == meter.most_nodes == math.inf:
+        from gamesolve.solvers.nash.shared_batches import shared_findings
+
+        yield from shared_findings(log, payoffs, batches(menus, sum(shape)), exact)
+        return
     for batch in batches(menus, sum(shape)):
         # One more than the limit allows is enough to meet it.
         allowed = int(min(len(batch), meter.most_nodes - meter.nodes + 1))

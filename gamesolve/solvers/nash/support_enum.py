@@ -18,7 +18,7 @@ from gamesolve.numerics.enumeration.catalogue import Catalogue
 from gamesolve.numerics.enumeration.engine import Engine
 from gamesolve.numerics.enumeration.face import members
 from gamesolve.numerics.enumeration.meter import Halted
-from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Polytopes, Subtree
+from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Faces, Polytopes, Subtree
 from gamesolve.numerics.enumeration.vertices import Weights
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.search_log import SearchLog
@@ -81,13 +81,19 @@ def list_equilibria(
         watcher=log if run.trace else None,
         repeatable=counted or budget < math.inf,
     )
+    if run.is_shared and not engine.repeatable:
+        from gamesolve.solvers.nash.shared_subtrees import shared_leaves
+
+        leaves = shared_leaves(polytopes, within, catalogue.covers, run, log.meter)
+    else:
+        leaves = engine.leaves(within)
     whole = within == EVERYTHING
     # Points are verified as they are found, so that a limit leaves no backlog to wait for.
     result = conclude(
         game,
         run,
         "nash",
-        _profiles(engine, catalogue, within, log),
+        _profiles(leaves, catalogue, within, log),
         complete=whole,
         all_of_kind="" if whole else "matching extreme",
         keep_exact=exact is not False,
@@ -106,12 +112,12 @@ def list_equilibria(
 
 
 def _profiles(
-    engine: Engine, catalogue: Catalogue, within: Subtree, log: SearchLog
+    leaves: Iterator[Faces], catalogue: Catalogue, within: Subtree, log: SearchLog
 ) -> Iterator[Profile]:
     strategies: dict[Weights, Exacts] = {}
     required = list(members(within.used))
     try:
-        for leaf in engine.leaves(within):
+        for leaf in leaves:
             for row, column in catalogue.add(leaf):
                 log.meter.spend(_WORK_TO_VERIFY)
                 if all((row + column)[label] for label in required):
