@@ -2,9 +2,15 @@
 
 from typing import Any
 
-from gamesolve.formats.nodes import Node
+from gamesolve.formats.nodes import Node, NodeError
 from gamesolve.model.congestion import CongestionGame
-from gamesolve.model.congestion_spec import COST_KEYS, POPULATION_KEYS, RESOURCE_KEYS, SpecError
+from gamesolve.model.congestion_spec import (
+    COST_FIX,
+    COST_KEYS,
+    POPULATION_KEYS,
+    RESOURCE_KEYS,
+    SpecError,
+)
 
 _KEYS = ("type", "name", "description", "resources", "populations", "$schema")
 
@@ -25,7 +31,10 @@ def _resource(node: Node, keys: tuple[str, ...] = RESOURCE_KEYS) -> Any:
         fix = "Write {polynomial: [c0, c1]} or {by_load: [1, 3, 8]}"
         raise node.error("a list alone does not say what the cost is", fix)
     if not node.is_mapping:
-        return node.number()
+        try:
+            return node.number()
+        except NodeError as error:
+            raise node.error(error.problem, COST_FIX) from None
     entries: dict[str, Any] = {}
     for key, field in node.fields(keys).items():
         if key in COST_KEYS:
@@ -39,6 +48,8 @@ def _population(node: Node) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     for key, field in node.fields(POPULATION_KEYS).items():
         if key == "strategies":
+            if field.is_list:
+                raise field.error("the strategies have no names", "Write {top: [a, b], low: [c]}")
             entries[key] = {
                 label: [resource.text() for resource in used.children()]
                 for label, used in field.items().items()

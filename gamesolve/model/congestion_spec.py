@@ -18,7 +18,7 @@ RESOURCE_KEYS = ("from", "to", "cost", *COST_KEYS)
 POPULATION_KEYS = ("count", "strategies", "source", "sink")
 
 Keys: TypeAlias = tuple[str | int, ...]
-_COST_FIX = "Write a number, {polynomial: [0, 1]} or {by_load: [1, 3, 8]}"
+COST_FIX = "Write a number, {polynomial: [0, 1]} or {by_load: [1, 3, 8]}"
 
 
 class SpecError(InputError):
@@ -81,15 +81,15 @@ def checked_resource(name: str, given: Any) -> Resource:
         if list(given) == ["cost"]:
             given, keys = given["cost"], (*keys, "cost")
     if not isinstance(given, Mapping):
-        return Resource(name, "polynomial", (_number(given, keys, _COST_FIX),), ends)
+        return Resource(name, "polynomial", (_number(given, keys, COST_FIX),), ends)
     if len(given) != 1:
-        raise fault(keys, f"'{name}' needs one cost, and has {len(given)}", _COST_FIX)
+        raise fault(keys, f"'{name}' needs one cost, and has {len(given)}", COST_FIX)
     _check_keys(given, COST_KEYS, keys)
     [(kind, values)] = given.items()
     keys = (*keys, kind)
-    numbers = tuple(_number(value, keys, _COST_FIX) for value in _listed(values, keys, _COST_FIX))
+    numbers = tuple(_number(value, keys, COST_FIX) for value in _listed(values, keys, COST_FIX))
     if not numbers:
-        raise fault(keys, "the list is empty", _COST_FIX)
+        raise fault(keys, "the list is empty", COST_FIX)
     if kind == "polynomial" and len(numbers) > MAX_DEGREE + 1:
         raise fault(keys, f"the degree is {len(numbers) - 1:,}", f"Use at most {MAX_DEGREE}")
     return Resource(name, kind, numbers, ends)

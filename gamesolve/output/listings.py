@@ -7,6 +7,7 @@ from gamesolve.output import text
 from gamesolve.output.blocks import Cell, Table
 
 _FIRST_ROWS, _LAST_ROWS = 20, 5
+_MOST_STEPS = 10
 
 
 def as_table(listing: Listing) -> Table:
@@ -20,6 +21,14 @@ def ends(count: int) -> list[int | None]:
     if count <= _FIRST_ROWS + _LAST_ROWS + 1:
         return [*range(count)]
     return [*range(_FIRST_ROWS), None, *range(count - _LAST_ROWS, count)]
+
+
+def short_route(name: str) -> str:
+    """A long path by its first and last steps."""
+    for mark in (" > ", " + "):
+        if len(steps := name.split(mark)) > _MOST_STEPS:
+            return mark.join([*steps[:3], f"{len(steps) - 5} more", *steps[-2:]])
+    return name
 
 
 def gap_row(header: Sequence[str]) -> list[Cell]:

@@ -147,3 +147,13 @@ def test_a_missing_or_wrong_type_is_named(tmp_path, line):
     text = (GAMES / "braess.yaml").read_text().replace("type: congestion", line)
     with pytest.raises(gamesolve.InputError, match="Write 'type: congestion'"):
         load(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("cost", "strategies", "fix"),
+    [("x/100", "{a: [a]}", "polynomial"), ("1", "[[a]]", "no names")],
+)
+def test_common_slips_are_shown_the_spelling(tmp_path, cost, strategies, fix):
+    lines = f"resources: {{a: {cost}}}\npopulations: {{p: {{strategies: {strategies}}}}}"
+    with pytest.raises(gamesolve.InputError, match=fix):
+        load(tmp_path, f"type: congestion\n{lines}")

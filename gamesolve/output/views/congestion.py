@@ -10,6 +10,7 @@ from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
 from gamesolve.output.claims import claim
 from gamesolve.output.csv_text import Rows
+from gamesolve.output.listings import short_route
 
 _MOST_ROUTES = 40
 
@@ -52,7 +53,7 @@ def _routes(equilibria: Sequence[Equilibrium]) -> Table:
     for position, ((index, name, route), cost) in enumerate(zip(shown, costs, strict=True)):
         starts = not position or shown[position - 1][0] != index
         number, total = (str(index + 1), totals[index]) if starts else ("", "")
-        rows.append([number, name, route["name"], str(route["count"]), cost, total])
+        rows.append([number, name, short_route(route["name"]), str(route["count"]), cost, total])
     if hidden := len(every) - len(shown):
         rows.append(["", "...", f"{hidden:,} more; --json lists all", "", "", ""])
     header = ["#", "Population", "Route", "Players", "Cost", "Total cost"]

@@ -9,7 +9,7 @@ from gamesolve.model.game import Game
 from gamesolve.output import text
 from gamesolve.output.blocks import Block, Cell, Paragraph, Table
 from gamesolve.output.csv_text import Rows, equilibrium_rows
-from gamesolve.output.listings import ends, gap_row
+from gamesolve.output.listings import ends, gap_row, short_route
 
 
 def describe(report: Dynamics) -> list[Block]:
@@ -35,16 +35,16 @@ def _moves(report: Dynamics) -> Table:
     header += ["Potential"] * (report.first_potential is not None)
     indices = ends(len(report.moves))
     shown = [report.moves[index] for index in indices if index is not None]
-    gains = iter(text.numbers(move.gain for move in shown))
-    levels = iter(text.numbers(move.potential for move in shown if move.potential is not None))
+    values = (n for move in shown for n in (move.gain, move.potential) if n is not None)
+    numbers = iter(text.numbers(values))
     rows: list[list[Cell]] = []
     for index in indices:
         if index is None:
             rows.append(gap_row(header))
             continue
         move = report.moves[index]
-        numbers = [next(gains), *islice(levels, 1)]
-        rows.append([f"{index + 1:,}", move.player, move.before, move.after, *numbers])
+        names = [move.player, short_route(move.before), short_route(move.after)]
+        rows.append([f"{index + 1:,}", *names, *islice(numbers, len(header) - 4)])
     if report.steps > len(report.moves):
         rows.append(gap_row(header))
     return Table(header, rows, numeric=(0, *range(4, len(header))))

@@ -27,11 +27,14 @@ def conclude(
     stats: Mapping[str, Any] | None = None,
 ) -> CongestionResult:
     """`exhaustive` claims that no pure equilibrium is missing. `unfinished`: a limit struck."""
-    judged, notes = [], []
+    judged, notes = list[Equilibrium](), []
     for state in states:
         ordered = list(map(in_order, game.populations, state))
         if (standings := audit(game, ordered, run.is_overdue)) is None:
             unfinished, notes = True, ["There was no time to verify all that was found."]
+            if not judged:
+                details = {**(details or {}), "unverified": state_fields(game, ordered)}
+                notes.append("--json has the last state, as 'unverified'.")
             break
         judged.append(_equilibrium(game, ordered, standings, run.tol, keep_exact))
     solved = bool(judged) and not unfinished and all(entry.accepted for entry in judged)

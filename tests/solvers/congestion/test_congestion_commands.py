@@ -12,7 +12,7 @@ import pytest
 
 import gamesolve
 from gamesolve.model.congestion import CongestionGame
-from gamesolve.model.run import Observer
+from gamesolve.model.run import Observer, Run
 from gamesolve.numerics.arrays import never
 from gamesolve.output.rendering import Style, render
 from gamesolve.solvers.congestion.traffic import Traffic
@@ -256,11 +256,23 @@ def test_check_sees_a_new_equilibrium_with_the_same_shares(workspace):
     assert "new: p: b=1" in outcome.out
 
 
-def test_a_column_of_moves_is_all_decimals_or_all_fractions():
-    shown = render(gamesolve.solve(bundled("braess"), "brd"), Style())
-    moves = [line for line in shown.splitlines() if " top " in line]
-    assert len(moves) > 20
-    assert len({"/" in line.split()[-1] for line in moves if not line.split()[-1].isdigit()}) == 1
+def test_moves_are_all_decimals_or_all_fractions():
+    lines = render(gamesolve.solve(bundled("braess"), "brd"), Style()).splitlines()
+    assert lines[3].split()[-2:] == ["44.99", "259975.01"]
+    assert "/" not in "".join(lines)
+
+
+def test_a_table_shortens_long_paths():
+    edges = {k: {"from": k, "to": k + 1, "cost": 1} for k in range(30)}
+    result = gamesolve.solve(CongestionGame(edges, {"p": {"source": 0, "sink": 30}}))
+    assert "0 > 1 > 2 > 26 more > 29 > 30" in render(result, Style())
+
+
+def test_a_state_that_there_is_no_time_to_verify_is_kept_apart(monkeypatch):
+    monkeypatch.setattr(Run, "is_overdue", lambda run: True)
+    document = gamesolve.solve(bundled("braess"), "brd", max_iterations=1).to_dict()
+    assert (document["status"], document["equilibria"]) == ("partial", [])
+    assert document["unverified"]["loads"]["v-w"] == 1
 
 
 def test_a_million_players_move_in_blocks():
