@@ -23,6 +23,8 @@ class Settings:
     labels: bool | None = None
     cells: CellKind | None = None
     encoding: str | None = None
+    discount: float | None = None
+    horizon: int | None = None
 
 
 def decode(data: bytes, encoding: str | None) -> str:

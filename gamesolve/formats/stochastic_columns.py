@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamesolve.formats.csv_cells import trimmed, unguarded
+from gamesolve.formats.csv_cells import split_lines, trimmed, unguarded
 from gamesolve.formats.numbers import BadNumber, parse_numbers, quoted
 from gamesolve.formats.settings import Settings, decode
 from gamesolve.model.errors import InputError, suggestion
@@ -34,6 +34,8 @@ PAYOFF_HEADER = re.compile(r"(payoff|reward|cost)s?(?:[_ .](.+))?", re.I | re.S)
 _ACTION_PREFIX = re.compile(r"^action[_ .](?=.)", re.I | re.S)
 _BATCH = 2_000
 _LONGEST_HEADER = 1 << 16
+_MOST_TITLE_LINES = 200
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
 class Header(NamedTuple):
@@ -50,20 +52,27 @@ def role_of(name: str) -> str | None:
 
 
 def is_stochastic(data: bytes, settings: Settings) -> bool:
-    """Whether the header names a state, a next state and a payoff, as no other layout does."""
     encoding = settings.encoding or json.detect_encoding(data)
-    line = _first_line(data[:_LONGEST_HEADER].decode(encoding, "replace"))
+    return settings.layout != "matrix" and _find_header(data, encoding)[0] > 0
+
+
+def _find_header(data: bytes, encoding: str) -> tuple[int, str]:
+    """Its line's number, or 0, and that line. Titles and comments may stand above it."""
+    lines = split_lines(data[:_LONGEST_HEADER].decode(encoding, "replace"))[:_MOST_TITLE_LINES]
+    return next(((k, line) for k, line in enumerate(lines, 1) if _is_header(line)), (0, ""))
+
+
+def _is_header(line: str) -> bool:
+    """Whether it names a state, a next state and a payoff, as no other layout does."""
+    if "state" not in line.lower() or line.startswith("#"):
+        return False
     names = [name.strip(' "') for name in re.split("[,;\t]", line.lstrip("\ufeff"))]
     paid = [match[2] or "" for name in names if (match := PAYOFF_HEADER.fullmatch(name))]
     fits = {"state", "next"} <= set(map(role_of, names)) and bool(paid)
     are_players = any(role_of(player) == "state" for player in paid) and not any(
         map(_ACTION_PREFIX.match, names)
     )
-    return fits and not are_players and settings.layout != "matrix"
-
-
-def _first_line(text: str) -> str:
-    return next((line for line in text.splitlines() if line.strip() and line[0] != "#"), "")
+    return fits and not are_players
 
 
 def _read_header(cells: list[str], place: str) -> Header:
@@ -78,7 +87,7 @@ def _read_header(cells: list[str], place: str) -> Header:
             roles[role] = column
         elif match := PAYOFF_HEADER.fullmatch(name):
             paid[column] = match
-        elif column or name.lower() not in ("", "unnamed: 0"):
+        elif name.lower() not in ("", "unnamed: 0"):
             others[player] = column
     senses = {match[1].lower() == "cost" for match in paid.values()}
     if len(senses) != 1 or not {"state", "next"} <= roles.keys():
@@ -132,12 +141,13 @@ class Columns:
     def __init__(self, data: bytes, settings: Settings) -> None:
         if settings.encoding or not data.isascii() or b"\0" in data[:4]:
             data = decode(data, settings.encoding).encode(errors="replace")
-        line = _first_line(data[:_LONGEST_HEADER].decode(errors="replace"))
+        first, line = _find_header(data, "utf-8")
         self._delimiter = max(",;\t", key=line.count)
         stream = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline="")
         self._reader = csv.reader(stream, delimiter=self._delimiter, skipinitialspace=True)
+        self._has_decimal_commas, self._grouped = False, ""
         rows = self._rows()
-        number, cells = next((row for row in rows if not row[1][0].startswith("#")), (1, []))
+        number, cells = next((row for row in rows if row[0] >= first), (1, []))
         self.header = header = _read_header(cells, f"line {number}")
         named = [header.roles[role] for role in ("state", "next", *RULES) if role in header.roles]
         self.labels = {column: Labels() for column in (*named, *header.actions)}
@@ -182,10 +192,21 @@ class Columns:
         for column, parts in self._numbers.items():
             texts: Sequence[str] = cells[column]
             if self._delimiter == ";":
-                texts = [text.replace(",", ".") for text in texts]
+                texts = self._with_decimal_points(texts, lines, column)
             try:
                 parts.append(parse_numbers(texts, (len(texts),)))
             except BadNumber as error:
                 error.place = f"line {lines[error.index]}, column {column + 1}"
                 raise
         return np.array(lines, dtype=np.int32)
+
+    def _with_decimal_points(
+        self, texts: Sequence[str], lines: Sequence[int], column: int
+    ) -> list[str]:
+        self._has_decimal_commas |= "," in "".join(texts)
+        if not self._grouped and (text := next(filter(_THOUSANDS.fullmatch, texts), None)):
+            self._grouped = f"line {lines[texts.index(text)]}, column {column + 1}"
+        if self._has_decimal_commas and self._grouped:
+            problem = "this point may group thousands, since other numbers have a decimal comma"
+            raise InputError(problem, "Remove it, or write a comma", self._grouped)
+        return [text.replace(",", ".") for text in texts]

@@ -27,7 +27,7 @@ from gamesolve.numerics.rationals import Rationals
 def read_stochastic_csv(data: bytes, settings: Settings) -> StochasticGame:
     columns = Columns(data, settings)
     header = columns.header
-    horizon, discount = _read_rules(columns)
+    horizon, discount = _read_rules(columns, settings)
     states, sources = _names(columns, header.roles["state"], "a state")
     start = _read_start(columns, sources, len(states))
     layout, actions, cells = _read_cells(columns, states, sources)
@@ -82,10 +82,13 @@ def _stated(columns: Columns, role: str, groups: Array | None) -> dict[int, tupl
     return found
 
 
-def _read_rules(columns: Columns) -> tuple[int | None, Fraction]:
-    horizon, discount = (_stated(columns, role, None).get(0) for role in ("horizon", "discount"))
+def _read_rules(columns: Columns, settings: Settings) -> tuple[int | None, Fraction]:
+    horizon, discount = (
+        _stated(columns, role, None).get(0) if given is None else (given, "")
+        for role, given in (("horizon", settings.horizon), ("discount", settings.discount))
+    )
     if not (horizon or discount):
-        fix = "Add a column 'discount' or 'horizon', filled in on at least one row"
+        fix = "Give --discount or --horizon, or add a column of that name"
         raise InputError("the game has no discount", fix, "line 1")
     place = horizon[1] if horizon else ""
     try:

@@ -1,7 +1,7 @@
 """Policies of a stochastic game, by stage and slot, from a saved result or as typed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,14 @@ def saved_policies(game: StochasticGame, saved: Saved) -> list[Array]:
     with reading_saved():
         order = _slot_order(game, saved.get("game", {}))
         return [_saved_policy(game, saved, entry)[:, order] for entry in saved["equilibria"]]
+
+
+def saved_values(entry: Saved, player: int) -> Iterator[tuple[int, str, Any]]:
+    """Each stage and state for which an equilibrium, or its exact part, lists a value."""
+    for stage, states in [(0, entry["states"]), *enumerate(entry.get("stages", []))]:
+        for state, listed in states.items():
+            if "values" in listed:
+                yield stage, state, listed["values"][player]
 
 
 def player_order(game: StochasticGame, described: Saved) -> list[int]:

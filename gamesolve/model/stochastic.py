@@ -14,10 +14,11 @@ from gamesolve.model.limits import MAX_CELLS, MAX_MAGNITUDE
 from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Ints
 from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.layout import Layout
+from gamesolve.numerics.markov.rewards import rescale_rewards, reward_scale
 from gamesolve.numerics.markov.segments import normalised, repeated, sums
 from gamesolve.numerics.markov.transitions import Transitions
 from gamesolve.numerics.rationals import Rationals, to_fraction
-from gamesolve.numerics.scaling import Rescaled, rescale
+from gamesolve.numerics.scaling import Rescaled
 
 Kind = Literal["one-player", "zero-sum", "constant-sum", "team", "general-sum"]
 Actions: TypeAlias = tuple[tuple[str, ...], ...]  # the names in one state, by player
@@ -99,20 +100,12 @@ class StochasticGame:
 
     @cached_property
     def rescaled(self) -> tuple[Rescaled, ...]:
-        return tuple(rescale(self.numbers[player]) for player in range(len(self.players)))
+        return tuple(rescale_rewards(self.numbers[p]) for p in range(len(self.players)))
 
     @cached_property
     def scales(self) -> tuple[float, ...]:
-        """The smaller of the range of a player's payoffs in one step, and four times their
-        median non-zero distance from a typical one. A tolerance is a fraction of this.
-        """
-        scales = []
-        for rescaled in self.rescaled:
-            distances = np.abs(rescaled.values[rescaled.values != 0])
-            middle = (len(distances) - 1) // 2
-            typical = float(np.partition(distances, middle)[middle]) if len(distances) else 1.0
-            scales.append(min(1.0, 4 * typical) * rescaled.unit)
-        return tuple(scales)
+        """For each player, the size of payoffs in one step. A tolerance is a fraction of this."""
+        return tuple(map(reward_scale, self.rescaled))
 
     @cached_property
     def arena(self) -> Arena:
@@ -167,6 +160,20 @@ class StochasticGame:
         count = len(self.states)
         chances = np.full(count, Fraction(1)) if self.start is None else self.start.fractions()
         return np.asarray(chances / chances.sum())
+
+    def with_rules(self, discount: Any = None, horizon: int | None = None) -> "StochasticGame":
+        """The same game with another discount or horizon."""
+        return StochasticGame(
+            self.tables,
+            discount=self.discount if discount is None else discount,
+            horizon=self.horizon if horizon is None else horizon,
+            start=None if self.start is None else self.start.fractions(),
+            states=self.states,
+            players=self.players,
+            actions=self.actions,
+            name=self.name,
+            sense=self.sense,
+        )
 
     def stage_game(self, state: int) -> Game:
         """One state's payoffs, without what follows."""

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from gamesolve.model.points import Concept
 from gamesolve.model.report import Report, plain
-from gamesolve.numerics.arrays import Number
+from gamesolve.numerics.arrays import Array, Number
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class PlayerVerdict:
     regret: Number
     scale: float
     deviation: str | Mapping[str, str] | None
+    values: Array | None = None  # in a stochastic game, the payoff from each stage and state
 
     def to_dict(self) -> dict[str, Any]:
         exact = isinstance(self.regret, Fraction)

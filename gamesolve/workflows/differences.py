@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -99,6 +100,27 @@ class Comparison:
         for player, *payoffs in zip(judgement.players, *spellings, entry["payoffs"], strict=True):
             what = f"in {name}, {player.player}'s {self.game.sense}"
             yield from self._first_change(what, payoffs, player.payoff, player.scale)
+        for part in filter(None, (exact, entry)):
+            if changes := list(islice(self._state_differences(name, part, judgement), 1)):
+                yield from changes
+                return
+
+    def _state_differences(self, name: str, part: Saved, judgement: Judgement) -> Iterator[str]:
+        if self.game.form != "stochastic":
+            return
+        from gamesolve.formats.stochastic_policies import saved_values
+
+        positions = {state: k for k, state in enumerate(self.fresh["game"]["states"])}
+        for index, player in enumerate(judgement.players):
+            assert player.values is not None
+            for stage, state, text_or_float in saved_values(part, index):
+                is_exact = isinstance(text_or_float, str)
+                saved = saved_fraction(text_or_float) if is_exact else text_or_float
+                fresh = player.values[stage, positions[state]]
+                if not self._same(saved, fresh, player.scale):
+                    when = f" at stage {stage + 1}" if "stages" in part else ""
+                    what = f"in {name}, {player.player}'s value in state {state}{when}"
+                    yield _changed(what, saved, fresh)
 
     def _value_differences(self, scale: float) -> Iterator[str]:
         for key in ("value", "objective"):

@@ -211,3 +211,37 @@ def test_convert_and_show(workspace):
     assert "go    right   1, -1    play" in cli("show", "match.csv").out
     for format in ("nfg", "latex"):
         assert cli("convert", "match.csv", "--to", format).code == 2
+
+
+def test_discount_and_horizon_may_be_given_as_options(read):
+    bare = "".join(line.rsplit(",", 2)[0] + "\n" for line in LONG.splitlines())
+    for text, suffix in ((bare, "csv"), (LONG, "csv"), (BIG_MATCH, "yaml")):
+        game = read(text, suffix, discount=0.8)
+        assert (game.discount, game.horizon) == (Fraction(4, 5), None)
+        assert gamesolve.solve(game, "nash").equilibria[0].exact_values[0, 0, 0] == Fraction(5, 2)
+        assert read(text, suffix, discount=0).discount == 0
+        assert read(text, suffix, discount=1, horizon=4).horizon == 4
+        with pytest.raises(gamesolve.InputError, match="needs a horizon"):
+            read(text, suffix, discount=1)
+    with pytest.raises(gamesolve.InputError, match="--discount"):
+        read(bare, "csv")
+    with pytest.raises(gamesolve.InputError, match="for stochastic games"):
+        read("payoffs: [[1, 0], [0, 1]]", horizon=2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Big Match\nby state, 1968\n\n" + LONG,
+        "sep=;\n" + LONG.replace(",", ";"),
+        LONG.replace("\n", ",\n"),
+    ],
+)
+def test_titles_and_empty_columns_are_skipped(read, text):
+    assert dumps(read(text, "csv"), "csv") == dumps(read(LONG, "csv"), "csv")
+
+
+def test_a_point_among_decimal_commas_is_not_guessed(read):
+    text = "state;me;payoff;next\na;x;1.200;a\na;y;1,5;a\n"
+    with pytest.raises(gamesolve.InputError, match=r"line 2, column 3.*thousands"):
+        read(text, "csv", discount=0.5)

@@ -10,6 +10,7 @@ from gamesolve.generators import FAMILIES, generate
 from tests.support import exact_set
 
 RANDOM = ["random", "zero-sum", "covariance", "ranking", "tournament", "unit-vector"]
+RANDOM += ["stochastic", "stochastic-zero-sum", "stochastic-team"]
 
 
 def example(family, **options):

@@ -13,29 +13,48 @@ _TIE = 1e-11
 _SAFE_PIVOT = 1e-7
 
 
-def solve_small_bimatrix(first: Floats, second: Floats, used: Bools, strategies: Floats) -> bool:
-    """The equilibrium on the supports in `used` if there is one, else by Lemke-Howson.
+def solve_small_bimatrix(
+    first: Floats, second: Floats, used: Bools, strategies: Floats, paths: int
+) -> bool:
+    """The equilibrium on the supports in `used` if there is one. Else, among the ends of so many
+    Lemke-Howson paths, the one whose payoffs are nearest to those of `strategies`.
 
     Both matrices have the first player's actions as rows. False if rounding defeats the method.
     """
     rows, columns = first.shape
     row_table, column_table = np.empty((columns, rows + 1)), np.empty((rows, columns + 1))
     row_labels, column_labels = np.empty(len(used), np.int64), np.empty(len(used), np.int64)
+    supports, found = np.empty(len(used), np.bool_), np.empty(len(used))
+    mine, theirs, least = _earned(first, strategies), _earned(second, strategies), np.inf
     for label in range(-1, rows + columns):
         _load(second, True, row_table, row_labels)
         _load(first, False, column_table, column_labels)
         if label < 0:
-            found = _move_to(used, row_table, row_labels)
-            found = found and _move_to(used, column_table, column_labels)
+            arrived = _move_to(used, row_table, row_labels)
+            arrived = arrived and _move_to(used, column_table, column_labels)
         else:
-            found = _follow(label, row_table, row_labels, column_table, column_labels)
+            arrived = _follow(label, row_table, row_labels, column_table, column_labels)
         if (
-            found
-            and _read(row_table, row_labels, 0, used, strategies)
-            and _read(column_table, column_labels, rows, used, strategies)
+            arrived
+            and _read(row_table, row_labels, 0, supports, found)
+            and _read(column_table, column_labels, rows, supports, found)
         ):
-            return True
-    return False
+            distance = abs(_earned(first, found) - mine) + abs(_earned(second, found) - theirs)
+            if distance < least:
+                least = distance
+                for slot in range(len(used)):
+                    used[slot], strategies[slot] = supports[slot], found[slot]
+            if label < 0 or label + 1 >= paths:
+                break
+    return least < np.inf
+
+
+def _earned(matrix: Floats, strategies: Floats) -> float:
+    rows, total = matrix.shape[0], 0.0
+    for row in range(rows):
+        for column in range(matrix.shape[1]):
+            total += strategies[row] * matrix[row, column] * strategies[rows + column]
+    return total
 
 
 def _load(matrix: Floats, for_rows: bool, table: Floats, labels: Ints) -> None:

@@ -9,12 +9,11 @@ import numpy as np
 from gamesolve.numerics.arrays import Array, Exacts, Floats, Stop, is_exact, never
 from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.markov.segments import owners
-from gamesolve.numerics.markov.transitions import Transitions
+from gamesolve.numerics.markov.transitions import MOST_DENSE_STATES, Transitions
 from gamesolve.numerics.rationals import as_fractions, over_common_denominator
 
-# Up to here, dense solves take less time than importing SciPy.
-_MOST_DENSE_STATES = 500
 _FINEST, _ROUGHEST = 1e-12, 1e-2  # residuals, as fractions of the rewards
+_SWEEPS_PER_ROUND = 5
 _STEPS_PER_ROUND = 100
 # Elimination fills in on well-connected chains, so the larger the chain, the later it is tried.
 _STATES_PER_ROUND = 1_000
@@ -37,10 +36,28 @@ class Chain:
             return self._exact_values(rewards)
         if not (size := np.abs(rewards).max()):
             return np.zeros(self._states)
-        if self._states <= _MOST_DENSE_STATES:
+        if self._states <= MOST_DENSE_STATES:
             return np.linalg.solve(self._dense, rewards)
+        if (swept := self._swept(rewards, enough)) is not None:
+            return swept
         accuracy = min(_ROUGHEST, max(_FINEST, enough / size / np.sqrt(self._states)))
         return np.asarray(size * self._sparse_values(rewards / size, accuracy))
+
+    def _swept(self, rewards: Floats, enough: float) -> Floats | None:
+        """Sum the expected rewards step by step, until they are the same from every state
+        (MacQueen 1966). None if the chain mixes too slowly for that.
+        """
+        values, ahead, span = np.zeros(self._states), rewards, np.ptp(rewards)
+        enough = max(enough, _FINEST * min(1.0, span) / 100)
+        while span > enough:
+            for _ in range(_SWEEPS_PER_ROUND):
+                values += ahead
+                ahead = self.transitions.expected(ahead)
+                ahead *= self.discount
+            before, span = span, np.ptp(ahead)
+            if span > before / 2:
+                return None
+        return np.asarray(values + ahead + self.discount * ahead.mean() / (1 - self.discount))
 
     @cached_property
     def _dense(self) -> Array:

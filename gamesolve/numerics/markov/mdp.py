@@ -10,9 +10,10 @@ import numpy as np
 from gamesolve.numerics.arrays import EPSILON, Array, Ints, Stop, is_exact, never
 from gamesolve.numerics.markov.chain import Chain
 from gamesolve.numerics.markov.segments import first_best, maxima
-from gamesolve.numerics.markov.transitions import Transitions
+from gamesolve.numerics.markov.transitions import MOST_DENSE_STATES, Transitions
 
 # Later rounds look further ahead, or news would travel down a corridor one state a round.
+# Large processes do so from the first, since a look costs them far less than an evaluation.
 _PLAIN_ROUNDS = 6
 _MOST_SETBACKS = 3
 
@@ -56,8 +57,9 @@ class Mdp:
             if is_final or stop():
                 return
             choices, previous = np.where(better, best, choices), values
-            if round_ > _PLAIN_ROUNDS:
-                choices = self._looking_ahead(rewards, worth, choices, round_ - _PLAIN_ROUNDS, stop)
+            steps = round_ + (_PLAIN_ROUNDS if len(choices) > MOST_DENSE_STATES else -_PLAIN_ROUNDS)
+            if steps > 0:
+                choices = self._looking_ahead(rewards, worth, choices, steps, stop)
 
     def solve(self, rewards: Array, negligible: float = 0, stop: Stop = never) -> Plan:
         for plan in self.plans(rewards, negligible, stop):

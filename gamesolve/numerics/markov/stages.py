@@ -12,6 +12,7 @@ from gamesolve.numerics.matrix_game.small import solve_small_game
 
 # Payoffs this close, as a fraction of their size, are tied.
 _TIE = 8 * EPSILON
+_PATHS_FOR_NEAREST = 16
 
 
 def minimax_stage(payoffs: Floats, shape: Ints, used: Bools, strategies: Floats) -> bool:
@@ -45,11 +46,16 @@ def nash_stage(payoffs: Floats, first: int, shape: Ints, used: Bools, strategies
         if best >= 0:
             play_cell(shape, best, used, strategies)
             return True
-    if len(shape) != 2:
-        return False
+    return len(shape) == 2 and _bimatrix_stage(payoffs, first, shape, used, strategies, 1)
+
+
+def _bimatrix_stage(
+    payoffs: Floats, first: int, shape: Ints, used: Bools, strategies: Floats, paths: int
+) -> bool:
+    cells = shape[0] * shape[1]
     mine = payoffs[0][first : first + cells].reshape((shape[0], shape[1]))
     theirs = payoffs[1][first : first + cells].reshape((shape[0], shape[1]))
-    return solve_small_bimatrix(mine, theirs, used, strategies)
+    return solve_small_bimatrix(mine, theirs, used, strategies, paths)
 
 
 def play_cell(shape: Ints, cell: int, used: Bools, strategies: Floats) -> None:
@@ -115,3 +121,22 @@ def nash_stages(
         low, high = slot_starts[state], slot_starts[state + 1]
         first = cell_starts[state]
         solved[state] = nash_stage(payoffs, first, sizes[state], used[low:high], policy[low:high])
+
+
+@Kernel
+def nearest_stages(
+    payoffs: Floats,
+    sizes: Ints,
+    cell_starts: Ints,
+    slot_starts: Ints,
+    used: Bools,
+    policy: Floats,
+    solved: Bools,
+) -> None:
+    """For two players. A state that loses its equilibrium takes one of much the same value."""
+    for state in range(len(solved)):
+        low, high = slot_starts[state], slot_starts[state + 1]
+        first, shape = cell_starts[state], sizes[state]
+        solved[state] = _bimatrix_stage(
+            payoffs, first, shape, used[low:high], policy[low:high], _PATHS_FOR_NEAREST
+        )

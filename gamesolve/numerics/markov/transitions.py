@@ -1,11 +1,16 @@
 """Sparse distributions over next states, in floats or in Python numbers."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Ints, is_exact
 from gamesolve.numerics.markov.segments import gathered, repeated, sums
+
+# Up to here, NumPy alone takes less time than importing SciPy.
+MOST_DENSE_STATES = 500
 
 
 @dataclass(frozen=True)
@@ -20,11 +25,15 @@ class Transitions:
         """For each row, the mean of the next state's value. States are the last axis."""
         if values.ndim > 1:
             return np.array([self.expected(row) for row in values])
-        terms: Array = values[self.targets]
-        if is_exact(terms):
-            return sums(terms * self.chances, self.starts)
-        terms *= self.chances
-        return sums(terms, self.starts)
+        if len(values) <= MOST_DENSE_STATES or is_exact(values) or is_exact(self.chances):
+            return sums(values[self.targets] * self.chances, self.starts)
+        return np.asarray(self._matrix @ values[: self._matrix.shape[1]])
+
+    @cached_property
+    def _matrix(self) -> Any:
+        from scipy import sparse
+
+        return sparse.csr_matrix((self.chances, self.targets, self.starts))
 
     def rows(self, chosen: Ints) -> "Transitions":
         positions, starts = gathered(self.starts, chosen)

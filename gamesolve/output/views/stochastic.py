@@ -76,7 +76,7 @@ def _at_start(equilibrium: MarkovEquilibrium) -> Table:
     return Table(["Player", f"{game.sense.capitalize()} at the start", "Regret"], rows, (1, 2))
 
 
-def rows(result: Result) -> Rows:
+def csv_rows(result: Result) -> Rows:
     """For CSV, a row for each action in use at every stage and state."""
     found: Rows = [["game", "status", "stage", "state", "player", "action", "probability", "value"]]
     for equilibrium in result.equilibria:

@@ -37,6 +37,7 @@ def _judge(game: StochasticGame, policy: Array, tol: float) -> Judgement:
             deviation=_deviation(game, player, standing)
             if standing.regret > min(tol, _NOISE) * scale
             else None,
+            values=game.sign * standing.values + 0,
         )
         for player, (standing, scale) in enumerate(zip(verdict.standings, game.scales, strict=True))
     )

@@ -32,6 +32,7 @@ _SHORT_CUT_PRECISION = 1e5
 _LOST = -0.02  # a short cut that has turned back this far
 _CALMING_SWEEPS, _CALMING_STEP = 100, 0.05
 _SHAKE = 0.02
+_WANDERING_SWEEPS_PER_STATE, _CALM_SWEEPS = 10, 16
 
 
 def value_iteration(search: Search) -> None:
@@ -51,7 +52,8 @@ def value_iteration(search: Search) -> None:
         changed = int((supports != (stages.policy > 0)).sum())
         supports = stages.policy > 0
         search.count(f"{changed:,} actions joined or left the supports")
-        run.step("sweep", number=search.iterations, actions_joined_or_left=changed)
+        if changed:
+            run.step("sweep", number=search.iterations, actions_joined_or_left=changed)
         if search.should_stop():
             break
         if not changed and (key := supports.tobytes()) not in tried:
@@ -72,7 +74,10 @@ def _try_short_cuts(search: Search, stages: StageGames, values: Floats) -> None:
     """Small steps leave only a few states cycling. A short path may then settle those."""
     arena, random = search.game.arena, np.random.default_rng(search.run.seed)
     system = System(arena)
+    stages.stay_near()
     for attempt in range(1, _MOST_SHORT_CUTS + 1):
+        if arena.layout.players == 2 and _wander(search, stages, values):
+            return
         for _ in range(_CALMING_SWEEPS):
             if search.should_stop():
                 return
@@ -90,6 +95,22 @@ def _try_short_cuts(search: Search, stages: StageGames, values: Floats) -> None:
             if _polish(search, path.policy(point)):
                 return
             values += _SHAKE * random.normal(size=values.shape)
+
+
+def _wander(search: Search, stages: StageGames, values: Floats) -> bool:
+    """Each change of supports upsets about one other state, so the changes may die out by chance.
+    Moves `values` in half steps until then, and tells whether that gave an equilibrium.
+    """
+    arena, calm = search.game.arena, 0
+    for _ in range(_WANDERING_SWEEPS_PER_STATE * arena.layout.states):
+        supports = stages.policy > 0
+        values += (stages.solve(arena.stage_payoffs(values)) - values) / 2
+        changed = int((supports != (stages.policy > 0)).sum())
+        search.count(f"{changed:,} actions joined or left the supports")
+        calm = 0 if changed else calm + 1
+        if calm == _CALM_SWEEPS or search.should_stop():
+            return _polish(search, stages.policy)
+    return False
 
 
 def homotopy(search: Search) -> None:

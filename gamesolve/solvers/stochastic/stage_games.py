@@ -8,7 +8,7 @@ from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import EPSILON, Bools, Floats
 from gamesolve.numerics.markov.layout import Layout
 from gamesolve.numerics.markov.segments import maxima, normalised, sums
-from gamesolve.numerics.markov.stages import minimax_stages, nash_stages
+from gamesolve.numerics.markov.stages import minimax_stages, nash_stages, nearest_stages
 
 # Interpreted steps for each payoff of a small stage game.
 _WORK_PER_CELL = 60
@@ -30,6 +30,11 @@ class StageGames:
     def expect(self, sweeps: int) -> None:
         """Compile at once where that many sweeps are worth it."""
         self._kernel.for_work(sweeps * self.layout.cells * _WORK_PER_CELL)
+
+    def stay_near(self) -> None:
+        """From now on, prefer the equilibrium that upsets the other states least."""
+        if self.layout.players == 2:
+            self._kernel = nearest_stages
 
     def forget(self) -> None:
         """Start afresh, so that no equilibrium is kept where a better one has appeared."""

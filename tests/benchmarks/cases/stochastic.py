@@ -168,7 +168,6 @@ ROWS = [
     ),
     per_step("minimax-q", "stochastic-zero-sum"),
     per_step("nash-q", "stochastic"),
-    *(general_sum(states, None) for states in (25, 50, 100, 200)),
-    # At 200 states the homotopy alone does not end within a minute.
-    *(general_sum(states, "homotopy") for states in (25, 50, 100)),
+    *(general_sum(states, None) for states in (25, 50, 100, 200, 400)),
+    *(general_sum(states, "homotopy") for states in (25, 50, 100, 200)),
 ]

@@ -16,7 +16,7 @@ def test_small_bimatrix_games_cold_and_warm(payoffs):
     first, second = payoffs.astype(float)
     used, strategies = np.zeros(sum(first.shape), bool), np.zeros(sum(first.shape))
     for matrices in ((first, second), (first, second), (-first, second)):
-        assert solve_small_bimatrix(*matrices, used, strategies)
+        assert solve_small_bimatrix(*matrices, used, strategies, 1)
         row, column = np.split(strategies, [len(first)])
         assert (row.sum(), column.sum()) == pytest.approx((1, 1))
         assert (matrices[0] @ column).max() <= row @ matrices[0] @ column + 1e-12
@@ -27,7 +27,7 @@ def test_small_bimatrix_games_cold_and_warm(payoffs):
 def test_sparse_chains_match_dense_ones(successors, monkeypatch):
     arena = gamesolve.generate("stochastic", 60, 1, successors=successors, discount=0.999).arena
     dense = arena.values(arena.layout.uniform())
-    monkeypatch.setattr(chain, "_MOST_DENSE_STATES", 0)
+    monkeypatch.setattr(chain, "MOST_DENSE_STATES", 0)
     assert arena.values(arena.layout.uniform()) == pytest.approx(dense, abs=1e-9)
 
 

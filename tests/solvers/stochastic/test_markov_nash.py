@@ -109,6 +109,7 @@ def test_a_short_cut_settles_what_value_iteration_leaves(monkeypatch):
     monkeypatch.setattr(general_sum, "_MOST_SWEEPS", 1)
     monkeypatch.setattr(general_sum, "_FEWEST_STATES_FOR_SHORT_CUTS", 0)
     monkeypatch.setattr(general_sum, "_CALMING_SWEEPS", 5)
+    monkeypatch.setattr(general_sum, "_WANDERING_SWEEPS_PER_STATE", 0)
     arrays = random_arrays(0, 12, 2, successors=2)
     result = gamesolve.solve(game_of(*arrays), trace=True, exact=False)
     assert (result.trace[-1]["step"], result.trace[-1]["share_of_the_way"]) == ("short cut", 1)
@@ -213,7 +214,7 @@ def test_tables_are_brief_and_json_is_whole():
 
 
 def test_rows_for_csv():
-    rows = view.rows(gamesolve.solve(bundled("big-match")))
+    rows = view.csv_rows(gamesolve.solve(bundled("big-match")))
     assert len(rows) == 9
     assert rows[2][3:] == ["play", "Row", "go", 10 / 11, 5]
 
@@ -222,3 +223,8 @@ def test_commands_for_one_table_point_to_nash():
     outcome = cli("lp", GAMES / "big-match.yaml")
     assert outcome.code == 2
     assert "nash" in outcome.err
+
+
+def test_a_large_general_sum_game_settles():
+    game = gamesolve.generate("stochastic", 400, 4, 4, seed=1, discount=0.95)
+    assert gamesolve.solve(game, "nash", max_iterations=5000).status == "solved"

@@ -134,3 +134,40 @@ def test_costs_keep_their_sign():
     )
     player = gamesolve.verify(game, "1").judgements[0].players[0]
     assert (player.payoff, player.regret) == (6, 2)
+
+
+@pytest.mark.parametrize("options", [[], ["--float"], ["--horizon", 3]])
+def test_check_compares_the_values_of_states_that_play_never_reaches(workspace, options):
+    text = Path(GAME).read_text().replace("start: play", "start: lost")
+    Path("game.yaml").write_text(text)
+    assert cli("nash", "game.yaml", "-o", "saved.json", *options).code == 0
+    assert cli("check", "game.yaml", "saved.json").code == 0
+    saved = json.loads(Path("saved.json").read_text())
+    entry = saved["equilibria"][0]
+    entry.get("stages", [entry["states"]])[-1]["won"]["values"][1] = 7.0
+    Path("saved.json").write_text(json.dumps(saved))
+    outcome = cli("check", "game.yaml", "saved.json")
+    assert outcome.code == 1
+    assert "Column's value in state won" in " ".join(outcome.out.split())
+
+
+def test_csv_holds_every_state(workspace):
+    cli("generate", "stochastic", 30, 2, "-o", "game.json")
+    rows = cli("nash", "game.json", "--format", "csv").out.splitlines()[1:]
+    assert len({row.split(",")[-5] for row in rows}) == 30
+
+
+@pytest.mark.parametrize("states", [5, 600])
+@pytest.mark.parametrize("walls", [1, 3])
+@pytest.mark.parametrize("penalty", [1e9, 1e15])
+def test_many_penalties_do_not_hide_the_one_prize(states, walls, penalty):
+    payoffs = np.tile([0, 0, *[-penalty] * walls], (states, 1))
+    payoffs[-1, 1] = 1
+    targets = np.arange(states).repeat(2 + walls).reshape(states, -1)
+    targets[:-1, 1] += 1
+    game = StochasticGame(payoffs, np.eye(states)[targets], 0.9)
+    result = gamesolve.solve(game, "nash")
+    assert result.status == "solved"
+    expected = 10 * 0.9 ** np.arange(states)[::-1]
+    assert result.equilibria[0].values[0, 0] == pytest.approx(expected, abs=1e-9)
+    assert not gamesolve.verify(game, [[1, 0, *[0] * walls]]).passed
