@@ -12,7 +12,7 @@ from gamesolve.model.errors import InputError, suggestion
 from gamesolve.model.limits import MAX_MAGNITUDE, check_size
 from gamesolve.numerics.arrays import EPSILON, Exacts, Floats, Ints
 from gamesolve.numerics.rationals import Rationals
-from gamesolve.numerics.scaling import Rescaled, payoff_scale, rescale
+from gamesolve.numerics.scaling import Rescaled, Scaling, find_scaling, payoff_scale
 
 Sense = Literal["payoff", "cost"]
 GameType = Literal["zero-sum", "constant-sum", "team", "symmetric", "general"]
@@ -64,7 +64,9 @@ class Game:
         self.payoffs: Floats = np.ascontiguousarray(self.numbers.floats)
         self.payoffs.flags.writeable = False
         self.shape: tuple[int, ...] = self.payoffs.shape[1:]
-        self._rounding = 2 * len(self.shape) * EPSILON * _largest_magnitude(self.payoffs)
+        least, most = _extremes(self.payoffs)
+        self._ranges = [high - low for low, high in zip(least, most, strict=True)]
+        self._rounding = 2 * len(self.shape) * EPSILON * max(*most, -min(least))
         self.name = name
         self.sense = sense
         count = len(self.shape)
@@ -92,16 +94,21 @@ class Game:
         return -1 if self.sense == "cost" else 1
 
     @cached_property
+    def scalings(self) -> tuple[Scaling, ...]:
+        """How to get any part of `rescaled` without the cost of the rest."""
+        return tuple(find_scaling(self.numbers[p], width) for p, width in enumerate(self._ranges))
+
+    @cached_property
     def rescaled(self) -> tuple[Rescaled, ...]:
         """Each player's payoffs as floats in [-1, 1], in which searches run."""
-        return tuple(rescale(self.numbers[player]) for player in range(len(self.shape)))
+        return tuple(scaling.applied() for scaling in self.scalings)
 
     @cached_property
     def scales(self) -> tuple[float, ...]:
         """Each player's payoff scale, of which a tolerance is a fraction."""
         return tuple(
-            payoff_scale(self.numbers[player], rescaled, player)
-            for player, rescaled in enumerate(self.rescaled)
+            payoff_scale(self.numbers[player], scaling, player)
+            for player, scaling in enumerate(self.scalings)
         )
 
     @cached_property
@@ -229,15 +236,17 @@ def _tensors(payoffs: Any, one_player: bool) -> Rationals:
     return numbers
 
 
-def _largest_magnitude(payoffs: Floats) -> float:
-    least, most = float(payoffs.min()), float(payoffs.max())
-    if not -MAX_MAGNITUDE <= least <= most <= MAX_MAGNITUDE:
+def _extremes(payoffs: Floats) -> tuple[list[float], list[float]]:
+    """Each player's least payoff, and each player's greatest."""
+    cells = payoffs.reshape(len(payoffs), -1)
+    least, most = cells.min(axis=1).tolist(), cells.max(axis=1).tolist()
+    if not all(abs(extreme) <= MAX_MAGNITUDE for extreme in least + most):
         player, *cell = np.argwhere(~(np.abs(payoffs) <= MAX_MAGNITUDE))[0] + 1
         raise InputError(
             f"player {player}'s payoff in cell ({', '.join(map(str, cell))}) is out of range",
             f"Use finite payoffs up to {MAX_MAGNITUDE:g}",
         )
-    return max(most, -least)
+    return least, most
 
 
 def _labels(labels: Sequence[str], count: int, what: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Bring payoffs of any size and offset to floats near 1, with a bound on what rounding lost."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -36,42 +37,67 @@ class Rescaled:
         return (terms + 4) * EPSILON * magnitude + self.error * (magnitude + self.floor)
 
 
+@dataclass(frozen=True)
+class Scaling:
+    """A Rescaled before its values are worked out, for searches that read few of them."""
+
+    source: Floats
+    shift: float
+    divisor: float
+    centre: Fraction
+    unit: Fraction
+    floor: float
+
+    def values_of(self, part: Floats) -> Floats:
+        """The values of some entries of `source`."""
+        values = part - self.shift
+        values /= self.divisor
+        return values
+
+    def applied(self) -> Rescaled:
+        values = self.values_of(self.source)
+        return Rescaled(values, self.centre, float(self.unit), self.unit, self.floor)
+
+
 def rescale(numbers: Rationals) -> Rescaled:
+    return find_scaling(numbers, float(numbers.floats.max() - numbers.floats.min())).applied()
+
+
+def find_scaling(numbers: Rationals, unit: float) -> Scaling:
+    """`unit` is the range of the floats."""
     floats = numbers.floats
     sample = np.sort(floats.flat[:: floats.size // 101 + 1])
     middle = float(sample[len(sample) // 2])
     spread = float(sample[len(sample) * 3 // 4] - sample[len(sample) // 4])
-    unit = float(floats.max() - floats.min())
     offset_is_harmful = abs(middle) > _HARMFUL_OFFSET * (spread or unit)
     if offset_is_harmful or unit < 1e-290:
-        return _rescale_exactly(numbers)
-    values = floats - middle
-    values /= unit
-    return Rescaled(values, to_fraction(middle), unit, Fraction(unit), abs(middle) / unit + 1e-300)
+        return _exact_scaling(numbers)
+    floor = abs(middle) / unit + 1e-300
+    return Scaling(floats, middle, unit, to_fraction(middle), Fraction(unit), floor)
 
 
-def _rescale_exactly(numbers: Rationals) -> Rescaled:
+def _exact_scaling(numbers: Rationals) -> Scaling:
     integers, denominator = numbers.short_decimals() or numbers.integers()
     sample = sorted(integers.flat[:: integers.size // 101 + 1].tolist())
     middle = sample[len(sample) // 2]
     width = int(integers.max() - integers.min()) or denominator
     values = ((integers - middle) / width).astype(np.float64)
     unit = Fraction(width, denominator)
-    return Rescaled(values, Fraction(middle, denominator), float(unit), unit, 1e-300)
+    return Scaling(values, 0.0, 1.0, Fraction(middle, denominator), unit, 1e-300)
 
 
-def payoff_scale(numbers: Rationals, rescaled: Rescaled, axis: int) -> float:
+def payoff_scale(numbers: Rationals, scaling: Scaling, axis: int) -> float:
     """The smaller of the range and four times the typical gain from switching along `axis`."""
-    gain = typical_gain(rescaled.values, axis)
+    unit, gain = float(scaling.unit), typical_gain(scaling.source, axis, scaling.values_of)
     if gain > _FAINTEST_VISIBLE_GAIN:
-        return min(1.0, 4 * float(gain)) * rescaled.unit
+        return min(1.0, 4 * float(gain)) * unit
     # A huge term that only the other players control hides the gains from floats.
     integers, denominator = numbers.short_decimals() or numbers.integers()
     exact_gain = int(typical_gain(integers, axis))
-    return min(rescaled.unit, 4 * exact_gain / denominator) if exact_gain else rescaled.unit
+    return min(unit, 4 * exact_gain / denominator) if exact_gain else unit
 
 
-def typical_gain(values: Array, axis: int) -> Any:
+def typical_gain(values: Array, axis: int, read: Callable[[Array], Array] = np.asarray) -> Any:
     """The lower median of the non-zero gains from switching to a best action, or 0."""
     size = values.shape[axis]
     cube = values.reshape(math.prod(values.shape[:axis]), size, -1)
@@ -79,7 +105,7 @@ def typical_gain(values: Array, axis: int) -> Any:
     for wanted in (max(16, _SAMPLE // size), profiles):
         chosen = np.linspace(0, profiles - 1, min(wanted, profiles), dtype=np.int64)
         before, after = np.divmod(chosen, cube.shape[2])
-        rows = cube[before, :, after]
+        rows = read(cube[before, :, after])
         gains = rows.max(axis=1, keepdims=True) - rows
         gains = gains[gains > 0]
         if len(gains):

@@ -15,6 +15,7 @@ from gamesolve.numerics.lemke_howson.loops import (
     exchange,
     least_ratios,
 )
+from gamesolve.numerics.lemke_howson.matrix import place_of
 from gamesolve.numerics.lemke_howson.vertex import Vertex
 
 # The entries of a path's state. The goal is the variable of player 0 that has the missing label.
@@ -61,11 +62,12 @@ def _entering_column(vertex: Vertex, entering: int) -> int:
         while tight[column] != -entering:
             column += 1
         return column
-    payoffs = vertex.matrix[entering]
+    place = place_of(vertex.matrix, entering)
+    payoffs = vertex.matrix.rows[place]
     for c in range(size):
         weights[c] = payoffs[tight[c]]
     append_column(vertex.table, weights, size)
-    vertex.played[size] = entering
+    vertex.played[size] = place
     return size
 
 
@@ -75,7 +77,7 @@ def _find_rates(vertex: Vertex, column: int) -> tuple[Any, Any]:
     Returns the largest rate in the block, and the largest error among the tight constraints,
     whose rates are known. That measures drift at no cost.
     """
-    size, width = int(vertex.size[0]), vertex.matrix.shape[1]
+    size, width = int(vertex.size[0]), vertex.matrix.rows.shape[1]
     table, rates, weights, heights = vertex.table, vertex.rates, vertex.weights, vertex.heights
     norm = determinant = vertex.determinant[0]
     for r in range(size):
@@ -84,7 +86,7 @@ def _find_rates(vertex: Vertex, column: int) -> tuple[Any, Any]:
         norm = max(norm, abs(rate))
     rates[width] = 0  # v is free, so it never blocks
     weights[size] = determinant
-    combine(rates, vertex.matrix, vertex.played, weights, max(size, column + 1), width)
+    combine(rates, vertex.matrix.rows, vertex.played, weights, max(size, column + 1), width)
     residual, tight = 0 * norm, vertex.tight
     for c in range(size):
         known = -determinant if c == column else 0 * determinant
@@ -98,7 +100,7 @@ def _blocker(vertex: Vertex, floor: Any, tolerance: Any) -> int:
 
     Ties are broken as if constraint j were relaxed by epsilon^j, so no basis comes up twice.
     """
-    size, width = int(vertex.size[0]), vertex.matrix.shape[1]
+    size, width = int(vertex.size[0]), vertex.matrix.rows.shape[1]
     ties, tight = vertex.ties, vertex.tight
     count = least_ratios(ties, vertex.heights, vertex.rates, width + size, floor, tolerance)
     constraint = 0
@@ -120,8 +122,8 @@ def _blocker(vertex: Vertex, floor: Any, tolerance: Any) -> int:
 
 def _narrow_ties(vertex: Vertex, first: int, count: int, column: int, tolerance: Any) -> int:
     """Keep those of ties[first:count] that block first once a tight constraint is relaxed."""
-    size, width = int(vertex.size[0]), vertex.matrix.shape[1]
-    table, matrix, played, ties = vertex.table, vertex.matrix, vertex.played, vertex.ties
+    size, width = int(vertex.size[0]), vertex.matrix.rows.shape[1]
+    table, matrix, played, ties = vertex.table, vertex.matrix.rows, vertex.played, vertex.ties
     heights, rates, survivors = vertex.tied_heights, vertex.tied_rates, vertex.survivors
     norm = vertex.determinant[0]
     for r in range(size):
@@ -144,7 +146,7 @@ def _narrow_ties(vertex: Vertex, first: int, count: int, column: int, tolerance:
 
 def _pivot(vertex: Vertex, entering: int, column: int, blocker: int) -> int:
     """Move to the next vertex, and return the variable that left."""
-    size, width = int(vertex.size[0]), vertex.matrix.shape[1]
+    size, width = int(vertex.size[0]), vertex.matrix.rows.shape[1]
     table, played, tight = vertex.table, vertex.played, vertex.tight
     determinant, columns = vertex.determinant[0], max(size, column + 1)
     if blocker < width:
@@ -153,15 +155,16 @@ def _pivot(vertex: Vertex, entering: int, column: int, blocker: int) -> int:
         table[row, column], tight[column] = vertex.rates[blocker], blocker
     else:
         row = blocker - width
-        leaving = played[row]
+        leaving = vertex.matrix.actions[played[row]]
     # The step comes from the table. From the running slacks, it would compound their errors.
     vertex.heights[blocker] = table[row, 0]
     descend(vertex.heights, vertex.rates, width, blocker, determinant)
     vertex.heights[blocker] = 0
-    vertex.determinant[0] = exchange(table, max(size, row + 1), columns, row, column, determinant)
+    rows = max(size, row + 1)
+    vertex.determinant[0] = exchange(table, rows, columns, row, column, determinant, vertex.weights)
     if entering > 0:
-        played[row] = entering
-        vertex.size[0] = max(size, row + 1)
+        played[row] = played[size]
+        vertex.size[0] = rows
     elif leaving > 0:
         _remove(vertex, row, column)
     return leaving
@@ -169,7 +172,7 @@ def _pivot(vertex: Vertex, entering: int, column: int, blocker: int) -> int:
 
 def _append_slack_row(vertex: Vertex, constraint: int) -> None:
     size, table = int(vertex.size[0]), vertex.table
-    matrix, played, weights = vertex.matrix, vertex.played, vertex.weights
+    matrix, played, weights = vertex.matrix.rows, vertex.played, vertex.weights
     for r in range(size):
         weights[r] = -matrix[played[r], constraint]
     combine(table[size], table, vertex.table_rows, weights, size, size)

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Ints, is_exact
+from gamesolve.numerics.arrays import Array, Floats, Ints, is_exact
 from gamesolve.numerics.kernel import Kernel
 from gamesolve.numerics.pivoting import integer_pivot
 
@@ -17,6 +17,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _ROUNDING = 1e-15
+_BLOCK = 64
 
 
 class _Twinned(Kernel[P, R]):
@@ -26,6 +27,23 @@ class _Twinned(Kernel[P, R]):
 
     def __call__(self, /, *arguments: P.args, **keywords: P.kwargs) -> R:
         return self.twin(*arguments, **keywords)
+
+
+def _read_row_loop(
+    out: Floats, payoffs: Floats, step: int, terms: tuple[float, float, float]
+) -> None:
+    """A 1, and then every `step`-th payoff, shifted and scaled."""
+    shift, divisor, factor = terms
+    for c in range(len(out) - 1):
+        out[c + 1] = payoffs[c * step]
+    for c in range(len(out)):
+        out[c] = (out[c] - shift) / divisor * factor
+    out[0] = 1.0
+
+
+def _read_row(out: Floats, payoffs: Floats, step: int, terms: tuple[float, float, float]) -> None:
+    shift, divisor, factor = terms
+    out[0], out[1:] = 1.0, (payoffs[::step][: len(out) - 1] - shift) / divisor * factor
 
 
 def _combine_loop(
@@ -55,14 +73,18 @@ def _combine(out: Array, rows: Array, chosen: Ints, weights: Array, count: int, 
 
 def _append_column_loop(table: Array, weights: Array, size: int) -> None:
     """Put the product of the square table and the weights in the column after it."""
-    # Two rows at a time, since each sum must wait for its last term.
-    for upper in range(0, size, 2):
-        lower = min(upper + 1, size - 1)
-        upper_sum = lower_sum = 0.0
+    # Four rows at a time, since each sum must wait for its last term.
+    last = size - 1
+    for r0 in range(0, size, 4):
+        r1, r2, r3 = min(r0 + 1, last), min(r0 + 2, last), min(r0 + 3, last)
+        row0, row1, row2, row3 = table[r0], table[r1], table[r2], table[r3]
+        sum0 = sum1 = sum2 = sum3 = 0.0
         for c in range(size):
-            upper_sum += table[upper, c] * weights[c]
-            lower_sum += table[lower, c] * weights[c]
-        table[upper, size], table[lower, size] = upper_sum, lower_sum
+            sum0 += row0[c] * weights[c]
+            sum1 += row1[c] * weights[c]
+            sum2 += row2[c] * weights[c]
+            sum3 += row3[c] * weights[c]
+        row0[size], row1[size], row2[size], row3[size] = sum0, sum1, sum2, sum3
 
 
 def _append_column(table: Array, weights: Array, size: int) -> None:
@@ -78,12 +100,18 @@ def _least_ratios_loop(
     Rates up to `floor` count as zero.
     """
     bound, candidates = np.inf, 0
-    for place in range(count):
-        if (rates[place] > floor) & (heights[place] <= bound * rates[place]):
-            ratio = (heights[place] + margin) / rates[place]
-            bound = min(bound, ratio + abs(ratio) * _ROUNDING)
-            out[candidates] = place
-            candidates += 1
+    for start in range(0, count, _BLOCK):
+        # Most blocks hold no candidate, and a loop without branches sees that quickly.
+        block_heights, block_rates, hits = heights[start:], rates[start:], 0
+        length = min(_BLOCK, count - start)
+        for k in range(length):
+            hits += (block_rates[k] > floor) & (block_heights[k] <= bound * block_rates[k])
+        for k in range(length if hits else 0):
+            if (block_rates[k] > floor) & (block_heights[k] <= bound * block_rates[k]):
+                ratio = (block_heights[k] + margin) / block_rates[k]
+                bound = min(bound, ratio + abs(ratio) * _ROUNDING)
+                out[candidates] = start + k
+                candidates += 1
     found = 0
     for k in range(candidates):
         if heights[out[k]] <= bound * rates[out[k]]:
@@ -126,26 +154,27 @@ def _descend(heights: Array, rates: Array, count: int, blocker: int, determinant
 
 
 def _exchange_loop(
-    table: Array, rows: int, columns: int, row: int, column: int, determinant: Any
+    table: Array, rows: int, columns: int, row: int, column: int, determinant: Any, spare: Array
 ) -> Any:
     """Pivot in the table's leading rows and columns. Returns the new common denominator."""
-    pivot_row = table[row]
-    inverse = 1.0 / pivot_row[column]
-    pivot_row[column] = 1.0
+    inverse = 1.0 / table[row, column]
+    table[row, column] = 1.0
+    # Only with the pivot row outside the table does the compiler vectorise the update.
     for c in range(columns):
-        pivot_row[c] *= inverse
+        spare[c] = table[row, c] * inverse
     for r in range(rows):
         factor = table[r, column]
-        if r != row and factor != 0:
-            other_row = table[r]
-            other_row[column] = 0.0
+        if factor != 0:
             for c in range(columns):
-                other_row[c] -= factor * pivot_row[c]
+                table[r, c] -= factor * spare[c]
+            table[r, column] = 0.0 - factor * inverse
+    for c in range(columns):
+        table[row, c] = spare[c]
     return determinant
 
 
 def _exchange(
-    table: Array, rows: int, columns: int, row: int, column: int, determinant: Any
+    table: Array, rows: int, columns: int, row: int, column: int, determinant: Any, spare: Array
 ) -> Any:
     block = table[:rows, :columns]
     if is_exact(block):
@@ -160,6 +189,7 @@ def _exchange(
     return determinant
 
 
+read_row = _Twinned(_read_row_loop, _read_row)
 combine = _Twinned(_combine_loop, _combine)
 append_column = _Twinned(_append_column_loop, _append_column)
 least_ratios = _Twinned(_least_ratios_loop, _least_ratios)

@@ -5,9 +5,10 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Floats, is_exact
+from gamesolve.numerics.arrays import is_exact
 from gamesolve.numerics.lemke_howson import kernel
 from gamesolve.numerics.lemke_howson.kernel import ENTERING, GOAL, MOVER, PIVOTS, REFACTORISED_AT
+from gamesolve.numerics.lemke_howson.matrix import Matrix, exact_matrix, float_matrix
 from gamesolve.numerics.lemke_howson.vertex import (
     Vertex,
     leave_origin,
@@ -17,12 +18,12 @@ from gamesolve.numerics.lemke_howson.vertex import (
     with_room,
 )
 from gamesolve.numerics.rationals import Rationals
+from gamesolve.numerics.scaling import Scaling
 
 Outcome: TypeAlias = Literal["walking", "equilibrium", "lost"]  # only floats lose a path
 Basis: TypeAlias = tuple[frozenset[int], ...]
 
 _PIVOTS_BETWEEN_CHECKS = 1024
-_BAND = 64
 # From here on, determinants are long enough for FLINT's faster integers to repay its import.
 _FEWEST_ACTIONS_FOR_FLINT = 17
 
@@ -30,36 +31,29 @@ _FEWEST_ACTIONS_FOR_FLINT = 17
 class Polyhedra:
     """The bordered matrices of both players, as `vertex` describes them."""
 
-    def __init__(self, shape: Sequence[int], dtype: type) -> None:
-        rows, columns = self.shape = tuple(shape)
-        self.matrices: tuple[Array, Array] = (
-            np.empty((rows + 1, columns + 1), dtype),
-            np.empty((columns + 1, rows + 1), dtype),
-        )
-        self.exact = is_exact(self.matrices[0])
-        for matrix in self.matrices:
-            matrix[0], matrix[:, 0], matrix[0, 0] = -1, 1, 0
+    def __init__(self, first: Matrix, second: Matrix) -> None:
+        self.matrices = first, second
+        self.shape = len(first.rows) - 1, len(second.rows) - 1
+        self.exact = is_exact(first.rows)
 
     def load(self, player: int, action: int) -> None:
-        """Make sure of an action's row, which is about to be used."""
+        """Fill in an action's row, which is about to be used, if the kernel cannot."""
 
 
 class FloatPolyhedra(Polyhedra):
-    def __init__(self, payoffs: Sequence[Floats], factors: Sequence[float]) -> None:
-        super().__init__(payoffs[0].shape, float)
-        np.multiply(payoffs[1], factors[1], out=self.matrices[0][1:, 1:])
-        transposed = self.matrices[1][1:, 1:]
-        # A band at a time, so that the transposition stays in the cache.
-        for start in range(0, self.shape[0], _BAND):
-            band = slice(start, start + _BAND)
-            transposed[:, band] = (payoffs[0][band] * factors[0]).T
+    """Each player's rescaled payoffs, times that player's factor."""
+
+    def __init__(self, scalings: Sequence[Scaling], factors: Sequence[float]) -> None:
+        super().__init__(*(float_matrix(scalings[1 - p], factors[1 - p], p) for p in (0, 1)))
+        self.scalings, self.factors = scalings, factors
 
 
 class ExactPolyhedra(Polyhedra):
     """Rows are read when first played, each times its own denominator."""
 
     def __init__(self, payoffs: Rationals) -> None:
-        super().__init__(payoffs.shape[1:], object)
+        _, rows, columns = payoffs.shape
+        super().__init__(exact_matrix(rows, columns), exact_matrix(columns, rows))
         self._payoffs = payoffs
         self._integer: Callable[[int], Any] = int
         if min(self.shape) >= _FEWEST_ACTIONS_FOR_FLINT:
@@ -68,7 +62,7 @@ class ExactPolyhedra(Polyhedra):
             self._integer = fmpz
 
     def load(self, player: int, action: int) -> None:
-        row = self.matrices[player][action]
+        row = self.matrices[player].rows[action]
         if row[1] is None:
             numbers = self._payoffs[0, :, action - 1] if player else self._payoffs[1, action - 1]
             integers, denominator = numbers.integers()

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamesolve.numerics.lemke_howson.path import Path, Polyhedra
+from gamesolve.numerics.arrays import Floats, Ints
+from gamesolve.numerics.lemke_howson.path import FloatPolyhedra, Path, Polyhedra
 
 _SHORTEST_TRY = 16
 _LANE_GROWTH = 16
 _LEADER_GROWTH = 1.25
+_BAND = 32
 
 
 @dataclass
@@ -24,19 +26,40 @@ class _Lane:
     tried: int = 0
 
 
-def promising_labels(floats: Polyhedra) -> list[int]:
+def promising_labels(floats: FloatPolyhedra) -> list[int]:
     """Labels by what their action loses against the best reply to it.
 
     Nothing is lost in a pure equilibrium, and a small loss often means a short path.
     """
-    first, second = (matrix[1:] for matrix in floats.matrices)
-    replies = [rows[:, 1:].argmax(axis=1) for rows in (first, second)]
-    losses = [
-        theirs[reply, 1 + best[reply]] - theirs[reply, 1 + np.arange(len(reply))]
-        for theirs, reply, best in zip((second, first), replies, replies[::-1], strict=True)
-    ]
+    first, second = (scaling.source for scaling in floats.scalings)
+    replies = _best_columns(second), _best_rows(first)
+    losses = []
+    for player, payoffs in enumerate((first, second.T)):
+        reply, values_of = replies[player], floats.scalings[player].values_of
+        best = values_of(payoffs[replies[1 - player][reply], reply])
+        earned = values_of(payoffs[np.arange(len(reply)), reply])
+        losses.append(best * floats.factors[player] - earned * floats.factors[player])
     order: list[int] = np.argsort(np.concatenate(losses), kind="stable").tolist()
     return order
+
+
+def _bands(payoffs: Floats) -> Iterator[Floats]:
+    return (payoffs[start : start + _BAND] for start in range(0, len(payoffs), _BAND))
+
+
+def _best_columns(payoffs: Floats) -> Ints:
+    """A band at a time, since `argmax` copies an array that is read-only."""
+    return np.concatenate([band.argmax(axis=1) for band in _bands(payoffs)])
+
+
+def _best_rows(payoffs: Floats) -> Ints:
+    """`argmax(axis=0)` without its transposed copy: each column's best band, then its best row."""
+    height, width = payoffs.shape
+    tops = np.array([band.max(axis=0) for band in _bands(payoffs)])
+    rows = np.minimum(tops.argmax(axis=0)[:, None] * _BAND + np.arange(_BAND), height - 1)
+    columns = np.arange(width)
+    best: Ints = rows[columns, payoffs[rows, columns[:, None]].argmax(axis=1)]
+    return best
 
 
 def turns(polyhedra: Polyhedra, labels: Sequence[int], tries: bool) -> Iterator[tuple[Path, int]]:

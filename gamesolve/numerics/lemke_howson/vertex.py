@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Ints
+from gamesolve.numerics.lemke_howson.matrix import Matrix, place_of
 
 _FIRST_CAPACITY = 16
 _LARGEST_TRUSTED_INVERSE = 1e10
@@ -21,7 +22,7 @@ _LARGEST_INFEASIBILITY = 1e-7
 
 
 class Vertex(NamedTuple):
-    matrix: Array
+    matrix: Matrix
     size: Ints  # one entry: the order of the block, which is 0 at the artificial equilibrium
     determinant: Array  # one entry; always 1 in floats
     played: Ints  # the block's rows of `matrix`, with 0 first
@@ -39,9 +40,9 @@ class Vertex(NamedTuple):
     tied_rates: Array
 
 
-def origin(matrix: Array, capacity: int = _FIRST_CAPACITY) -> Vertex:
+def origin(matrix: Matrix, capacity: int = _FIRST_CAPACITY) -> Vertex:
     """The artificial vertex, where nothing is played."""
-    numbers, places = matrix.dtype, matrix.shape[1] + capacity
+    numbers, places = matrix.rows.dtype, matrix.rows.shape[1] + capacity
     return Vertex(
         matrix=matrix,
         size=np.zeros(1, np.int64),
@@ -63,7 +64,7 @@ def origin(matrix: Array, capacity: int = _FIRST_CAPACITY) -> Vertex:
 
 def with_room(vertex: Vertex) -> Vertex:
     """A copy with room for a support half as large again."""
-    size, width = int(vertex.size[0]), vertex.matrix.shape[1]
+    size, width = int(vertex.size[0]), vertex.matrix.rows.shape[1]
     copy = origin(vertex.matrix, size + size // 2 + _FIRST_CAPACITY)
     copy.size[0], copy.determinant[0] = size, vertex.determinant[0]
     copy.played[:size], copy.tight[:size] = vertex.played[:size], vertex.tight[:size]
@@ -74,10 +75,11 @@ def with_room(vertex: Vertex) -> Vertex:
 
 def leave_origin(vertex: Vertex, action: int) -> int:
     """Play one action. Returns the best reply: the last of equals, by the lexicographic rule."""
-    row = vertex.matrix[action]
+    place = place_of(vertex.matrix, action)
+    row = vertex.matrix.rows[place]
     reply = len(row) - 1 - int(row[:0:-1].argmax())
     vertex.size[0], vertex.determinant[0] = 2, row[0]
-    vertex.played[1], vertex.tight[1] = action, reply
+    vertex.played[1], vertex.tight[1] = place, reply
     vertex.table[:2, :2] = (row[reply], -row[0]), (1, 0)
     vertex.heights[1 : len(row)] = row[reply] - row[1:]
     return reply
@@ -85,8 +87,8 @@ def leave_origin(vertex: Vertex, action: int) -> int:
 
 def refactorise(vertex: Vertex) -> bool:
     """Recompute a float vertex from the payoffs. False if floats can no longer be trusted."""
-    size, width = int(vertex.size[0]), vertex.matrix.shape[1]
-    rows, tight = vertex.matrix[vertex.played[:size]], vertex.tight[:size]
+    size, width = int(vertex.size[0]), vertex.matrix.rows.shape[1]
+    rows, tight = vertex.matrix.rows[vertex.played[:size]], vertex.tight[:size]
     block = rows[:, tight].T
     try:
         inverse = np.linalg.inv(block)
@@ -103,18 +105,13 @@ def refactorise(vertex: Vertex) -> bool:
 
 def support(vertex: Vertex) -> Ints:
     """The basic actions, from 0. In a degenerate game some may have probability zero."""
-    return vertex.played[1 : vertex.size[0]] - 1
-
-
-def replies(vertex: Vertex) -> Ints:
-    """The opponent's actions, from 0, whose constraints are in the block."""
-    return vertex.tight[1 : vertex.size[0]] - 1
+    return vertex.matrix.actions[vertex.played[1 : vertex.size[0]]] - 1
 
 
 def weights(vertex: Vertex) -> Array:
     """The strategy, up to a factor: all zeros at the artificial vertex."""
     size = vertex.size[0]
     played = vertex.played[1:size]
-    strategy = np.zeros(len(vertex.matrix) - 1, vertex.matrix.dtype)
-    strategy[played - 1] = vertex.table[1:size, 0] * vertex.matrix[played, 0]
+    strategy = np.zeros(len(vertex.matrix.rows) - 1, vertex.matrix.rows.dtype)
+    strategy[support(vertex)] = vertex.table[1:size, 0] * vertex.matrix.rows[played, 0]
     return strategy

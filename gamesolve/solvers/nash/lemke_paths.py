@@ -12,7 +12,6 @@ from gamesolve.model.game import Game
 from gamesolve.model.points import Profile
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Array, Exacts, Ints, Stop, is_exact, never
-from gamesolve.numerics.contraction import action_values
 from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.lemke_howson.path import (
     Basis,
@@ -34,6 +33,8 @@ _LOST_PATHS_BEFORE_EXACT = 8
 _MOST_WORK_FOR_FRACTIONS_ALONE = 5_000_000
 _NEGLIGIBLE_PROBABILITY = 1e-13
 _LARGEST_FACTOR = 1e100
+# Payoffs that span fewer payoff scales than this hold no huge term.
+_ORDINARY_FACTOR = 50
 _FAR_ABOVE_ROUNDING = 1e-9
 _DECIMALS_THAT_TELL_POINTS_APART = 9
 _SECONDS_FOR_A_LAST_RESORT = 0.3
@@ -63,8 +64,10 @@ class Search:
     def find_one(self, label: int | None) -> bool:
         """Whether a path was followed to its end."""
         if label is None:
-            floats = in_floats(self.game) if self.polyhedra.exact else self.polyhedra
-            labels = promising_labels(floats)
+            floats = self.polyhedra
+            labels = promising_labels(
+                floats if isinstance(floats, FloatPolyhedra) else in_floats(self.game)
+            )
         else:
             labels = [label]
         try:
@@ -231,12 +234,13 @@ def describe(game: Game, profile: Profile) -> str:
 
 def in_floats(game: Game, stop: Stop = never) -> FloatPolyhedra:
     """In units of each player's payoff scale, so that a huge penalty hides no differences."""
-    game = with_plain_gains(game, stop)
+    if any(s.unit > _ORDINARY_FACTOR * game.scales[p] for p, s in enumerate(game.scalings)):
+        game = with_plain_gains(game, stop)
     factors = [
-        rescaled.unit / scale if scale * _LARGEST_FACTOR > rescaled.unit else 1.0
-        for rescaled, scale in zip(game.rescaled, game.scales, strict=True)
+        float(scaling.unit) / scale if scale * _LARGEST_FACTOR > float(scaling.unit) else 1.0
+        for scaling, scale in zip(game.scalings, game.scales, strict=True)
     ]
-    return FloatPolyhedra([rescaled.values for rescaled in game.rescaled], factors)
+    return FloatPolyhedra(game.scalings, factors)
 
 
 def _strategy(vertex: Vertex) -> Array:
@@ -263,13 +267,14 @@ def _solved_exactly(game: Game, path: Path) -> Profile | None:
         strategy: Exacts = np.zeros(game.shape[player], dtype=object)
         strategy[supports[player]] = as_fractions(solution[0][1:], solution[1])
         profile.append(strategy)
-    is_clear = all(_others_are_worse(game, profile, p, supports[p]) for p in (0, 1))
+    is_clear = all(_others_are_worse(game, profile, p, supports) for p in (0, 1))
     return profile if is_clear or audit(game, profile, "nash", 0.0).passed else None
 
 
-def _others_are_worse(game: Game, profile: Profile, player: int, equals: Ints) -> bool:
-    """Whether floats show that no action can match `equals`, which saves an exact audit."""
-    rescaled, floats = game.rescaled[player], [s.astype(np.float64) for s in profile]
-    values = action_values(rescaled.values, floats, player)
-    doubt = _FAR_ABOVE_ROUNDING * (1 + rescaled.floor)
+def _others_are_worse(game: Game, profile: Profile, player: int, supports: list[Ints]) -> bool:
+    """Whether floats show that no action can match the support's, which saves an exact audit."""
+    scaling, equals, theirs = game.scalings[player], supports[player], supports[1 - player]
+    met = scaling.source[theirs].T if player else scaling.source[:, theirs]
+    values = scaling.values_of(met) @ profile[1 - player][theirs].astype(np.float64)
+    doubt = _FAR_ABOVE_ROUNDING * (1 + scaling.floor)
     return bool(np.count_nonzero(values > values[equals].min() - doubt) == len(equals))
