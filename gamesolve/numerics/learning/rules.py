@@ -30,7 +30,8 @@ from gamesolve.numerics.learning.layout import (
 from gamesolve.numerics.learning.stationary import settle
 
 # Weights below exp(-40) count as 0: they change no sum, and their products would be subnormal.
-_NEGLIGIBLE_EXPONENT = -40.0
+NEGLIGIBLE_EXPONENT = -40.0
+NO_REGRET = 1e-290  # with no more than this, regret matching keeps its strategy
 # Summed over all rounds, the regret that an inexact stationary distribution adds stays below 0.01.
 _STATIONARY_SLACK = 1e-4
 
@@ -83,7 +84,7 @@ def _softmax(state: Floats, row: int, size: int) -> None:
     total = 0.0
     for action in range(size):
         exponent = state[PLAY, row, action] - top
-        weight = math.exp(exponent) if exponent > _NEGLIGIBLE_EXPONENT else 0.0
+        weight = math.exp(exponent) if exponent > NEGLIGIBLE_EXPONENT else 0.0
         state[PLAY, row, action] = weight
         total += weight
     factor = 1.0 / total
@@ -120,7 +121,7 @@ def _match(state: Floats, dials: Floats, player: int, row: int, size: int, share
         weight = max(0.0, score + optimism * regret)
         state[SPARE, player, action] = weight
         total += weight
-    if total > 1e-290:  # without any regret, the strategy stays
+    if total > NO_REGRET:
         factor = 1.0 / total
         for action in range(size):
             state[PLAY, row, action] = state[SPARE, player, action] * factor

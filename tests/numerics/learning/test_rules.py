@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gamesolve.numerics.learning import fictitious, layout, self_play
+from gamesolve.numerics.learning import array_rules, fictitious, layout, rounds, self_play
 from gamesolve.numerics.learning.layout import PLAY, VALUE
 from gamesolve.numerics.learning.learners import Learners, Rule, hedge_rate
 from gamesolve.numerics.learning.rules import update
@@ -45,10 +45,10 @@ def test_the_stationary_distribution_of_any_chain(size):
         state[PLAY, 0, 0] = 1
         state[PLAY, 1:] = chain = weights / weights.sum(axis=1, keepdims=True)
         settle(state, 0, 1, size, 1e-12)
-        found = state[PLAY, 0]
-        assert found.min() >= 0
-        assert found.sum() == pytest.approx(1)
-        assert found @ chain == pytest.approx(found, abs=1e-11)
+        for found in (state[PLAY, 0], array_rules.stationary(chain, np.eye(size)[0])):
+            assert found.min() >= 0
+            assert found.sum() == pytest.approx(1)
+            assert found @ chain == pytest.approx(found, abs=1e-11)
 
 
 def both_ways(monkeypatch, kernel, make):
@@ -72,14 +72,44 @@ def both_ways(monkeypatch, kernel, make):
     ],
 )
 def test_rules_give_the_same_bits_compiled_and_interpreted(monkeypatch, rule):
+    monkeypatch.setattr(self_play, "opening_rounds", lambda *work: 0)
     payoffs = list(-np.random.default_rng(0).random((3, 2, 9, 3)))
 
     def make():
         learners = Learners([rule] * 3, [np.full(n, 1 / n) for n in (2, 9, 3)], 0)
         return self_play.KernelPlay(payoffs, learners, self_play.Schedule(True, 2), False)
 
-    compiled, interpreted = both_ways(monkeypatch, self_play._play_rounds, make)
+    compiled, interpreted = both_ways(monkeypatch, rounds.play_rounds, make)
     assert compiled == interpreted
+
+
+@pytest.mark.parametrize("route", [self_play.KernelPlay, self_play.BlasPlay])
+@pytest.mark.parametrize("alternating", [False, True])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        *(
+            Rule(code, 1.3, 0.25, 0.5, clip=0.02, patience=0.01)
+            for code in range(9)
+            if code not in (layout.LEADER, layout.EXP3)  # these face only sequences of losses
+        ),
+        Rule(layout.HEDGE, 2.0, swap=True),
+        Rule(layout.MATCHING_PLUS, swap=True),
+    ],
+)
+def test_the_kernels_go_on_from_any_round_that_numpy_played(rule, alternating, route):
+    payoffs = list(np.random.default_rng(0).random((3, 2, 5, 3)))
+    start = [np.array([0.5, 0.5]), np.array([0.2, 0.8, 0, 0, 0]), np.array([1.0, 0, 0])]
+    totals = []
+    for numpy_rounds in (0, 11, 30):
+        schedule = self_play.Schedule(alternating, 1)
+        dynamics = route(payoffs, Learners([rule] * 3, start, 0), schedule, False)
+        dynamics.numpy_rounds = numpy_rounds
+        while dynamics.rounds < 30:
+            dynamics.advance(30)
+        totals.append(np.concatenate(dynamics.totals()))
+    assert totals[1] == pytest.approx(totals[0], abs=1e-7)
+    assert totals[2] == pytest.approx(totals[0], abs=1e-7)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -79,3 +81,17 @@ def test_costs_are_minimised_and_reported_as_costs(method):
     result = gamesolve.solve(game, method, start="uniform")
     assert result.equilibria[0].payoffs == pytest.approx([1, 2], abs=0.01)
     assert result.details["last_iterate"]["payoffs"] == pytest.approx([1, 2])
+
+
+def test_short_runs_on_middle_sizes_leave_numba_alone():
+    script = """
+import sys, numpy, gamesolve
+payoffs = numpy.random.default_rng(0).random((100, 100))
+game = gamesolve.Game([payoffs, -payoffs])
+assert gamesolve.solve(game, "rm").status == "solved"
+for method in ("ftpl", "replicator", "odo", "compare"):
+    gamesolve.solve(game, method, iterations=1000)
+gamesolve.solve(gamesolve.Game([payoffs[:30, :30], payoffs[70:, 70:]]), "swap", iterations=1000)
+assert "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -13,8 +13,10 @@ from tests.support import DATA, GAMES, bundled, needs_data
 NO_REGRET = ["mwu", "rm", "ftpl", "swap", "replicator", "odo"]
 
 
-@pytest.fixture(params=["kernel", "blas"])
+@pytest.fixture(params=["kernel", "blas", "numpy"])
 def route(request, monkeypatch):
+    opening = 10**9 if request.param == "numpy" else 0
+    monkeypatch.setattr("gamesolve.numerics.learning.self_play.opening_rounds", lambda *_: opening)
     if request.param == "blas":
         monkeypatch.setattr(setup, "MOST_PAYOFFS_IN_A_KERNEL", 0)
 
