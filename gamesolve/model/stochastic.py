@@ -100,7 +100,7 @@ class StochasticGame:
 
     @cached_property
     def rescaled(self) -> tuple[Rescaled, ...]:
-        return tuple(rescale_rewards(self.numbers[p]) for p in range(len(self.players)))
+        return rescale_rewards(self.numbers, self.layout)
 
     @cached_property
     def scales(self) -> tuple[float, ...]:

@@ -51,6 +51,12 @@ class Layout:
         blocks = np.arange(self.states) * self.players
         return [gathered(self.block_starts, blocks + player) for player in range(self.players)]
 
+    def resets(self, player: int) -> Ints:
+        """For each cell, the one in which this player takes their first action instead."""
+        actions = self.cell_slots[player] - repeated(self.first_slots(player), self.cell_starts)
+        strides = repeated(self.sizes[:, player + 1 :].prod(axis=1), self.cell_starts)
+        return np.asarray(np.arange(self.cells) - actions * strides)
+
     def first_slots(self, player: int) -> Ints:
         return self.block_starts[player : -1 : self.players]
 
@@ -87,5 +93,7 @@ class Layout:
 
     def action_values(self, policy: Floats, payoffs: Floats) -> Floats:
         """What each slot earns its player against the others, from payoffs by player and cell."""
-        weighted = [self.chances(policy, p) * payoffs[p] for p in range(self.players)]
-        return np.asarray(np.bincount(self.cell_slots.ravel(), np.concatenate(weighted)))
+        earned = np.zeros(self.slots)
+        for player, slots in enumerate(self.cell_slots):
+            earned += np.bincount(slots, self.chances(policy, player) * payoffs[player], self.slots)
+        return earned

@@ -1,4 +1,4 @@
-"""The size of one player's payoffs in one step, which penalties do not inflate.
+"""The size of each player's payoffs in one step, which penalties do not inflate.
 
 Forbidden moves are often given a huge penalty, and in a game with one goal they far outnumber
 the other payoffs that are not 0. So no median can tell them apart, but the gap in size does.
@@ -8,7 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Floats
+from gamesolve.numerics.arrays import Bools, Floats
+from gamesolve.numerics.markov.layout import Layout
+from gamesolve.numerics.markov.segments import maxima
 from gamesolve.numerics.rationals import Rationals
 from gamesolve.numerics.scaling import Rescaled, rescale
 
@@ -18,9 +20,27 @@ _PENALTY = 1e4
 _FAINTEST = 1e-9
 
 
-def rescale_rewards(numbers: Rationals) -> Rescaled:
-    """The centre and the unit are those of the ordinary payoffs. Penalties lie beyond [-1, 1]."""
-    is_ordinary = np.abs(numbers.floats) <= _largest_ordinary(numbers.floats)
+def rescale_rewards(numbers: Rationals, layout: Layout) -> tuple[Rescaled, ...]:
+    """By player. Centres and units are those of ordinary payoffs; penalties lie beyond [-1, 1]."""
+    is_ordinary = np.array([np.abs(row) <= _largest_ordinary(row) for row in numbers.floats])
+    if not (is_ordinary.all() or _can_be_avoided(np.where(is_ordinary, 0, numbers.floats), layout)):
+        is_ordinary[:] = True
+    return tuple(_rescale_by(numbers[player], row) for player, row in enumerate(is_ordinary))
+
+
+def _can_be_avoided(huge: Floats, layout: Layout) -> bool:
+    """Whether most states have a profile that neither pays anything huge nor tempts anyone with it.
+
+    If not, the huge payoffs are the stakes of the game.
+    """
+    is_calm = ~huge.any(axis=0)
+    for player, row in enumerate(huge):
+        resets = layout.resets(player)
+        is_calm &= np.bincount(resets, row > 0, layout.cells)[resets] == 0
+    return bool(maxima(is_calm, layout.cell_starts).mean() >= 0.5)
+
+
+def _rescale_by(numbers: Rationals, is_ordinary: Bools) -> Rescaled:
     if is_ordinary.all():
         return rescale(numbers)
     ordinary = rescale(numbers[is_ordinary])

@@ -53,7 +53,7 @@ def value_iteration(search: Search) -> None:
         supports = stages.policy > 0
         search.count(f"{changed:,} actions joined or left the supports")
         if changed:
-            run.step("sweep", number=search.iterations, actions_joined_or_left=changed)
+            run.step("sweep", sweep=search.iterations, actions_joined_or_left=changed)
         if search.should_stop():
             break
         if not changed and (key := supports.tobytes()) not in tried:
@@ -90,7 +90,7 @@ def _try_short_cuts(search: Search, stages: StageGames, values: Floats) -> None:
             search.count(f"short cut {attempt}")
             if point[-1] < _LOST:
                 break
-        search.run.step("short cut", number=attempt, share_of_the_way=float(point[-1]))
+        search.run.step("short cut", short_cut=attempt, share_of_the_way=float(point[-1]))
         if point[-1] == 1:
             if _polish(search, path.policy(point)):
                 return

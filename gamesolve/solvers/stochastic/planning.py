@@ -8,11 +8,23 @@ from gamesolve.numerics.markov.segments import repeated, sums
 from gamesolve.solvers.stochastic.search import Search
 
 _ROUNDING = 1e-11
+_MOST_CORRECTIONS = 5
 
 
 def policy_iteration(search: Search) -> None:
     """The best joint policy for the common payoff, from which no one gains by straying."""
     _plan(search, search.game.arena.rewards[0], search.game.scales[0])
+    # Beside huge values, floats miss gains that the verifier still sees.
+    layout, verdict = search.game.layout, search.best
+    for _ in range(_MOST_CORRECTIONS):
+        if verdict is None or verdict.passed or search.should_stop():
+            return
+        player = int(np.argmax([float(standing.regret) for standing in verdict.standings]))
+        better, policy = verdict.standings[player].deviation[0], verdict.policy[0].astype(float)
+        slots, starts = layout.choices[player]
+        policy[slots[repeated(better >= 0, starts)]] = 0
+        policy[(layout.first_slots(player) + better)[better >= 0]] = 1
+        verdict = search.judge(policy)
 
 
 def potential(search: Search) -> None:
@@ -30,7 +42,7 @@ def _plan(search: Search, rewards: Floats, unit: float) -> None:
         search.count(f"{changed:,} states changed")
         search.run.step(
             "policy",
-            number=search.iterations,
+            policy=search.iterations,
             states_changed=changed,
             best_improvement=unit * float(plan.shortfall),
         )
@@ -46,14 +58,7 @@ def stage_potential(game: StochasticGame) -> Floats | None:
     """
     layout = game.layout
     rewards = game.arena.rewards * (np.array(game.scales) / min(game.scales))[:, None]
-    strides = np.cumprod(layout.sizes[:, ::-1], axis=1)[:, ::-1] // layout.sizes
-    # For each player, the cell in which they play their first action instead.
-    resets = [
-        np.arange(layout.cells)
-        - (layout.cell_slots[p] - repeated(layout.first_slots(p), layout.cell_starts))
-        * repeated(strides[:, p], layout.cell_starts)
-        for p in range(layout.players)
-    ]
+    resets = [layout.resets(player) for player in range(layout.players)]
     heights, cells = np.zeros(layout.cells), np.arange(layout.cells)
     for payoffs, reset in zip(rewards, resets, strict=True):
         heights += payoffs[cells] - payoffs[reset[cells]]

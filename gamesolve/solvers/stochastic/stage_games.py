@@ -7,7 +7,7 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import EPSILON, Bools, Floats
 from gamesolve.numerics.markov.layout import Layout
-from gamesolve.numerics.markov.segments import maxima, normalised, sums
+from gamesolve.numerics.markov.segments import maxima, normalised, repeated, sums
 from gamesolve.numerics.markov.stages import minimax_stages, nash_stages, nearest_stages
 
 # Interpreted steps for each payoff of a small stage game.
@@ -15,6 +15,7 @@ _WORK_PER_CELL = 60
 # The kernels' dense pivots lose to the whole solvers on a state with more cells than this.
 _MOST_KERNEL_CELLS = 10_000
 _FINEST_TOLERANCE = 1e-13
+_SWAMPING, _CAP = 1e3, 10.0  # in units of the payoff scale
 
 
 class StageGames:
@@ -43,18 +44,26 @@ class StageGames:
     def solve(self, payoffs: Floats) -> Floats:
         """The values by player and state, from payoffs by player and cell. Sets `policy`."""
         layout = self.layout
-        solved = self._sweep(payoffs)
-        with np.errstate(invalid="ignore"):
-            self.policy = np.nan_to_num(normalised(self.policy, layout.block_starts))
-        values, losses = self._assess(payoffs)
-        noise = 64 * EPSILON * (1 + np.abs(values))
-        missed = np.flatnonzero(~solved | (losses > self.accuracy + noise).any(axis=0))
-        for state in missed.tolist():
+        values, is_missed = self._assess(payoffs, self._sweep(payoffs))
+        if is_missed.any() and np.ptp(payoffs) > _SWAMPING:
+            values, is_missed = self._assess(
+                payoffs, self._sweep_capped(payoffs, values, is_missed)
+            )
+        for state in np.flatnonzero(is_missed).tolist():
             slots, shape = layout.slots_of(state), layout.sizes[state]
             tensors = payoffs[:, layout.cells_of(state)].reshape(-1, *shape)
             self.policy[slots] = stage_strategies(tensors, self.run, self.zero_sum)
             self._used[slots] = self.policy[slots] > 0
-        return self._assess(payoffs)[0] if len(missed) else values
+        return self._assess(payoffs, is_missed)[0] if is_missed.any() else values
+
+    def _sweep_capped(self, payoffs: Floats, values: Floats, is_missed: Bools) -> Bools:
+        """Penalties swamp the pivots, and a smaller one deters as well. Redoes missed states."""
+        kept = self.policy.copy()
+        relative = payoffs - repeated(values, self.layout.cell_starts)
+        solved = self._sweep(np.ascontiguousarray(relative.clip(-_CAP, _CAP)))
+        self.policy = np.where(repeated(is_missed, self.layout.slot_starts), self.policy, kept)
+        self._used = self.policy > 0
+        return solved | ~is_missed
 
     def _sweep(self, payoffs: Floats) -> Bools:
         layout, solved = self.layout, np.zeros(self.layout.states, dtype=np.bool_)
@@ -65,15 +74,19 @@ class StageGames:
         for first in range(0, layout.states, step):
             tables = (layout.sizes[first:], layout.cell_starts[first:], layout.slot_starts[first:])
             sweep(payoffs, *tables, self._used, self.policy, solved[first : first + step])
+        with np.errstate(invalid="ignore"):
+            self.policy = np.nan_to_num(normalised(self.policy, layout.block_starts))
         return solved
 
-    def _assess(self, payoffs: Floats) -> tuple[Floats, Floats]:
-        """Each player's value in each state, and what their best reply adds to it."""
+    def _assess(self, payoffs: Floats, solved: Bools) -> tuple[Floats, Bools]:
+        """Each player's value in each state, and the states that are not in equilibrium."""
         layout = self.layout
         earned = layout.action_values(self.policy, payoffs)
         values = sums(self.policy * earned, layout.block_starts)
         losses = maxima(earned, layout.block_starts) - values
-        return values.reshape(layout.states, -1).T, losses.reshape(layout.states, -1).T
+        gains = losses > self.accuracy + 64 * EPSILON * (1 + np.abs(values))
+        shape = (layout.states, -1)
+        return values.reshape(shape).T, ~solved | gains.reshape(shape).any(axis=1)
 
 
 def stage_strategies(tensors: Floats, run: Run, zero_sum: bool) -> Floats:

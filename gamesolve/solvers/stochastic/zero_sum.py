@@ -45,7 +45,7 @@ class _Operator:
         bound = span * self.search.game.scales[0] / arena.leak
         self.search.count(f"regret at most {bound:.3g}")
         self.search.run.step(
-            "iteration", number=self.search.iterations, by=step, regret_at_most=bound
+            "iteration", iteration=self.search.iterations, by=step, regret_at_most=bound
         )
         return _Iterate(values, residual - np.median(residual), self.stages.policy.copy(), span)
 

@@ -171,3 +171,21 @@ def test_many_penalties_do_not_hide_the_one_prize(states, walls, penalty):
     expected = 10 * 0.9 ** np.arange(states)[::-1]
     assert result.equilibria[0].values[0, 0] == pytest.approx(expected, abs=1e-9)
     assert not gamesolve.verify(game, [[1, 0, *[0] * walls]]).passed
+
+
+def test_huge_stakes_that_nobody_can_avoid_set_the_scale():
+    stakes = 1e7 * np.array([[0, 3.1, -1.7], [-2.9, 0, 1.3], [1.1, -4.7, 0]])
+    game = StochasticGame([stakes, stakes, [[1]]], [[0.2, 0.7, 0.1]] * 3, 0.99)
+    assert min(game.scales) > 1e7
+    assert gamesolve.solve(game, "nash", exact=False).status == "solved"
+
+
+def test_a_small_gain_is_found_beside_certain_ruin():
+    random = np.random.default_rng(0)
+    payoffs = random.integers(0, 100, (40, 4)).astype(float)
+    payoffs[0] = -1e12
+    moves = np.eye(40)[random.integers(1, 40, (40, 4))] / 2
+    moves[..., 0] = 0.5
+    moves[0] = np.eye(40)[0]
+    result = gamesolve.solve(StochasticGame(payoffs, moves, 0.999), "nash", exact=False)
+    assert result.status == "solved"
