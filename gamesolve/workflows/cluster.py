@@ -1,5 +1,6 @@
 """The workers of a Dask distributed scheduler."""
 
+import logging
 import pickle
 import threading
 import uuid
@@ -15,7 +16,7 @@ from gamesolve.model.version import VERSION
 
 CONNECT_SECONDS = 5.0
 _CENSUS_SECONDS = 1.0
-_FAREWELL_SECONDS = 0.3
+_FAREWELL_SECONDS = 0.2
 _SAME_VERSION = f"Install gamesolve {VERSION} for the scheduler and every worker"
 
 
@@ -30,6 +31,9 @@ class ClusterWorkers:
 
     def __init__(self, address: str) -> None:
         self._client = _connect(address)
+        self._without_tracebacks = lambda record: not record.exc_info
+        # Dask logs a traceback for a lost scheduler, which this program reports in a sentence.
+        logging.getLogger("distributed.client").addFilter(self._without_tracebacks)
         self._session = uuid.uuid4().hex
         self._closed = threading.Event()
         self.count: int = sum(self._client.nthreads().values())
@@ -55,7 +59,11 @@ class ClusterWorkers:
     def close(self) -> None:
         self._closed.set()
         self.interrupt()
-        _briefly(self._client.close)
+        _briefly(self._disconnect)
+
+    def _disconnect(self) -> None:
+        self._client.close()
+        logging.getLogger("distributed.client").removeFilter(self._without_tracebacks)
 
     def _keep_count(self) -> None:
         """In a thread, so that a silent scheduler holds up no search."""

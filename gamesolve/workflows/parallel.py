@@ -17,7 +17,7 @@ from gamesolve.workflows.spreading import Pool
 # Quick jobs travel in parcels, which hides the cost of sending them.
 _LARGEST_PARCEL = 256
 _POLL_SECONDS = 0.1
-_GRACE_SECONDS = 0.8
+_GRACE_SECONDS = 3.0
 
 
 def ordered_map(
@@ -59,12 +59,13 @@ class _Conveyor(Generic[Job, Done]):
             raise future
 
     def _arrives(self, future: Future[tuple[list[Done], float]]) -> bool:
-        """After Ctrl-C, a job that is not known to have begun gets only a moment."""
+        """After Ctrl-C, a job that is not known to have begun is not waited for long."""
         while not OBSERVER.interrupted:
             if wait([future], _POLL_SECONDS).done:
                 return True
         self.pool.interrupt()
-        return bool(wait([future], _GRACE_SECONDS).done) or future.running()
+        grace = _GRACE_SECONDS if self.pool.count else 0
+        return bool(wait([future], grace).done) or future.running()
 
     def _next_sent(self) -> Future[tuple[list[Done], float]] | Exception | None:
         while not (OBSERVER.interrupted and self.sent.empty()):
