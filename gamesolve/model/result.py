@@ -92,7 +92,7 @@ class Result(Report):
         )
 
     def findings(self) -> dict[str, Any]:
-        document = {
+        document: dict[str, Any] = {
             "concept": self.concept,
             "status": self.status,
             "complete": self.complete,

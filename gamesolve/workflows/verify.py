@@ -13,9 +13,13 @@ from gamesolve.workflows.commands import SHARED_PARAMETERS
 
 # By form of game and concept, a module with `judge_saved` and `judge_typed`.
 _JUDGES: dict[str, dict[Concept, str]] = {
-    "normal": dict.fromkeys(("nash", "ce", "cce"), "analysis.claims")
-    | {"maximin": "solvers.structure.guarantees"}
-    | {"qre": "solvers.nash.qre_claims"},
+    "normal": {
+        "nash": "analysis.claims",
+        "ce": "analysis.claims",
+        "cce": "analysis.claims",
+        "maximin": "solvers.structure.guarantees",
+        "qre": "solvers.nash.qre_claims",
+    },
     "congestion": {"nash": "solvers.congestion.claims"},
     "stochastic": {"markov-perfect": "solvers.stochastic.claims"},
 }
