@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from gamesolve.model.errors import InputError
-from gamesolve.model.game import Sense
+from gamesolve.model.errors import InputError, NotApplicable
+from gamesolve.model.game import Game, Sense
 from gamesolve.model.limits import MAX_MAGNITUDE
 from gamesolve.model.report import Report, plain
 from gamesolve.numerics.arrays import Floats
@@ -47,6 +47,9 @@ class Losses:
         if low >= 0 and high <= 1:
             return 0.0, 1.0
         return (low, high) if low < high else (min(low, 0.0), max(high, 0.0))
+
+    def normal_form(self) -> Game:
+        raise NotApplicable("a sequence of losses is no game", "Use online")
 
     def headline(self) -> str:
         return f"{len(self.rows):,}x{len(self.actions):,} losses (rounds by actions)"

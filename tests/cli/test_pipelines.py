@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import subprocess
 from pathlib import Path
@@ -7,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gamesolve import InputError
 from gamesolve.workflows.interrupts import OBSERVER
 from tests.shell import BIN, cli, shell
 
