@@ -5,7 +5,7 @@ Floats decide where a bound on their rounding error allows it. Exact arithmetic 
 
 import math
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,7 @@ _TOO_FEW_TO_SCREEN = 256
 _NO_REGRET = Fraction(0)
 _SPARSE = 16  # a distribution on fewer than one cell in this many
 _SMALLEST_NORMAL = 2.0**-1022
+_MOST_REMEMBERED = 1024
 
 
 class Standing(NamedTuple):
@@ -38,16 +39,39 @@ class Audit(NamedTuple):
     passed: bool
 
 
-def audit(game: Game, point: Point, concept: Concept, tol: float) -> Audit:
-    """Judge a point against the payoffs as given. A profile is judged as a Nash equilibrium."""
+class _Reading:
+    """An exact strategy as whole numbers, and the values of the replies to it, once known."""
+
+    __slots__ = ("fractions", "replies", "total", "weights")
+
+    def __init__(self, strategy: Exacts) -> None:
+        self.fractions = strategy.tolist()  # kept alive, so that no others get their addresses
+        self.weights, self.total = _weights(strategy)
+        self.replies: _Values | None = None
+
+
+# What audits of one game have worked out, by player and by the addresses of a strategy's
+# fractions. Fractions never change, so the same objects are the same strategy.
+Memory: TypeAlias = dict[tuple[int, bytes], _Reading]
+# The actions that matter (None for all), and their values over a denominator.
+_Values: TypeAlias = tuple[Ints | None, Exacts, int]
+
+
+def audit(
+    game: Game, point: Point, concept: Concept, tol: float, memory: Memory | None = None
+) -> Audit:
+    """Judge a point against the payoffs as given. A profile is judged as a Nash equilibrium.
+
+    Audits of one game may share a `memory`, empty at first, which saves work on repeats.
+    """
     if is_exact_point(point):
-        standings = tuple(_exact_standings(game, point, concept))
+        standings = tuple(_exact_standings(game, point, concept, {} if memory is None else memory))
     else:
         _require_probabilities(point)
         players = range(len(game.shape))
         standings = tuple(_float_standing(game, point, concept, p) for p in players)
         if not all(_is_clear(game, point, p, standings[p], tol) for p in players):
-            standings = tuple(_exact_standings(game, _read_exactly(point), concept))
+            standings = tuple(_exact_standings(game, _read_exactly(point), concept, {}))
     passed = all(not s.regret or s.regret <= tol * game.scales[p] for p, s in enumerate(standings))
     return Audit(standings, passed)
 
@@ -138,22 +162,27 @@ def _is_noise(game: Game, point: Point, player: int, payoff: float) -> bool:
     return bool(abs(payoff) < 4 * EPSILON * (met + abs(float(game.rescaled[player].centre))))
 
 
-def _exact_standings(game: Game, point: Point, concept: Concept) -> list[Standing]:
+def _exact_standings(game: Game, point: Point, concept: Concept, memory: Memory) -> list[Standing]:
     players = range(len(game.shape))
     if isinstance(point, Joint):
         weights, total = _weights(point.probabilities)
         return [
             _exact_joint_standing(game, point.cells, weights, total, concept, p) for p in players
         ]
-    all_weights, totals = zip(*map(_weights, point), strict=True)
-    common = math.prod(totals)
+    readings = [_reading(strategy, player, memory) for player, strategy in enumerate(point)]
+    all_weights = [reading.weights for reading in readings]
+    common = math.prod([reading.total for reading in readings])
     standings = []
-    for player in players:
-        actions, values, denominator = _exact_values(game, point, all_weights, player)
-        own = all_weights[player] if actions is None else all_weights[player][actions]
+    for player, reading in enumerate(readings):
+        opponent = readings[1 - player] if len(readings) == 2 else None
+        found = (opponent and opponent.replies) or _exact_values(game, point, all_weights, player)
+        actions, values, denominator = found
+        if opponent and actions is None:
+            opponent.replies = found
+        own = reading.weights if actions is None else reading.weights[actions]
         best = int(values.argmax())
         earned = values.dot(own)
-        gain = values[best] * totals[player] - earned
+        gain = values[best] * reading.total - earned
         payoff = Fraction(earned, denominator * common)
         regret = Fraction(gain, denominator * common) if gain else _NO_REGRET
         standings.append(
@@ -162,10 +191,16 @@ def _exact_standings(game: Game, point: Point, concept: Concept) -> list[Standin
     return standings
 
 
-def _exact_values(
-    game: Game, profile: Profile, weights: tuple[Exacts, ...], player: int
-) -> tuple[Ints | None, Exacts, int]:
-    """The actions that matter (None for all), and their values over a denominator."""
+def _reading(strategy: Exacts, player: int, memory: Memory) -> _Reading:
+    key = player, strategy.tobytes()
+    if key not in memory:
+        if len(memory) == _MOST_REMEMBERED:
+            memory.clear()
+        memory[key] = _Reading(strategy)
+    return memory[key]
+
+
+def _exact_values(game: Game, profile: Profile, weights: list[Exacts], player: int) -> _Values:
     if game.payoffs.size <= SMALL_GAME_PAYOFFS:
         integers, denominator = game.integers
         return None, action_values(integers[player], weights, player), denominator
@@ -180,7 +215,8 @@ def _exact_values(
         player, (*supports[:player], actions, *supports[player + 1 :])
     )
     used = [own[support] for own, support in zip(weights, supports, strict=True)]
-    return actions, action_values(block, used, player), denominator
+    some = actions if len(actions) < game.shape[player] else None
+    return some, action_values(block, used, player), denominator
 
 
 def _contenders(game: Game, profile: Profile, supports: tuple[Ints, ...], player: int) -> Ints:

@@ -13,7 +13,8 @@ def solve_integers(matrix: Exacts, right: Exacts) -> tuple[Exacts, int] | None:
     """Numerators and a positive denominator of x in `matrix @ x = right`; None if singular."""
     size = len(right)
     if size >= _SMALLEST_FOR_FLINT:
-        return _solve_by_flint(matrix, right)
+        solution = solve_by_flint(matrix.tolist(), right.tolist())
+        return solution and (np.array(solution[0], dtype=object), solution[1])
     table, determinant = np.column_stack([matrix, right]), 1
     free_rows, rows = list(range(size)), []
     for column in range(size):
@@ -26,12 +27,13 @@ def solve_integers(matrix: Exacts, right: Exacts) -> tuple[Exacts, int] | None:
     return table[rows, -1], determinant
 
 
-def _solve_by_flint(matrix: Exacts, right: Exacts) -> tuple[Exacts, int] | None:
-    from flint import fmpz_mat
+def solve_by_flint(matrix: list[list[int]], right: list[int]) -> tuple[list[int], int] | None:
+    """The same on lists, for callers with enough systems to repay importing FLINT."""
+    import flint
 
     try:
-        solution = fmpz_mat(matrix.tolist()).solve(fmpz_mat(right[:, None].tolist()))
+        solution = flint.fmpz_mat(matrix).solve(flint.fmpz_mat(len(right), 1, right))
     except ZeroDivisionError:
         return None
     numerators, denominator = solution.numer_denom()
-    return np.array([int(top) for top in numerators.entries()], dtype=object), int(denominator)
+    return list(map(int, numerators.entries())), int(denominator)

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from gamesolve.analysis.regret import audit
+from gamesolve.analysis.regret import Memory, audit
 from gamesolve.model.game import Game
 from gamesolve.model.history import Checkpoint
 from gamesolve.model.points import Concept, Joint, Point, is_exact_point
@@ -43,12 +43,13 @@ def conclude(
     `components` holds indices into `points`.
     """
     judged: list[Equilibrium] = []
+    memory: Memory = {}
     for point in points:
         if judged and run.is_overdue():
             unfinished, components = True, None
             notes = [*notes, "More were found than there was time to verify."]
             break
-        judged.append(_judge(game, point, concept, run.tol, keep_exact))
+        judged.append(_judge(game, point, concept, run.tol, keep_exact, memory))
     order = sorted(range(len(judged)), key=lambda k: _rank(judged[k]))
     answered = bool(complete or all_of_kind or judged) and not unfinished
     solved = answered and all(equilibrium.accepted for equilibrium in judged)
@@ -69,9 +70,11 @@ def conclude(
     )
 
 
-def _judge(game: Game, point: Point, concept: Concept, tol: float, keep_exact: bool) -> Equilibrium:
+def _judge(
+    game: Game, point: Point, concept: Concept, tol: float, keep_exact: bool, memory: Memory
+) -> Equilibrium:
     joint = _tidied(point) if isinstance(point, Joint) else None
-    verdict = audit(game, joint or point, concept, tol)
+    verdict = audit(game, joint or point, concept, tol, memory)
     strategies = point.marginals(game.shape) if isinstance(point, Joint) else tuple(point)
     payoffs = tuple(s.payoff if game.sense == "payoff" else 0 - s.payoff for s in verdict.standings)
     exact = None

@@ -122,7 +122,7 @@ class Engine:
     def _face(self, side: int, zeros: int, used: int) -> Face | None:
         faces = self._faces[side]
         if zeros not in faces:
-            faces[zeros] = self.polytopes.face(side, zeros, self.meter)
+            faces[zeros] = self.polytopes.face_by_flint(side, zeros, self.meter)
         face = faces[zeros]
         return face if face and self.polytopes.allows(side, face, used) else None
 

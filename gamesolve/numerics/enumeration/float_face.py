@@ -19,6 +19,7 @@ COLUMNS, DETERMINANT, IS_EXACT, CEILING = range(4)
 OPEN, EMPTY, UNSURE = range(3)
 
 _TOLERANCE = 1e-11
+_FAINTEST_FALL = 1e-30
 # Below this, a sum of two rounded products is within a quarter of the whole number it stands for.
 _LARGEST_EXACT_TERM = 2.0**46
 
@@ -39,6 +40,7 @@ class FaceStack(NamedTuple):
     top: float
     first_weight: int
     first_slack: int
+    falls: Floats  # working space, an entry for each row
 
 
 def copy_slot(stack: FaceStack, slot: int) -> None:
@@ -252,13 +254,23 @@ def drop_unused_columns(stack: FaceStack, slot: int) -> None:
     stack.headers[slot, COLUMNS] = columns
 
 
-def read_values(stack: FaceStack, slot: int, values: Floats) -> None:
-    """Each variable's value at the dictionary's vertex, with weights on the scale of slacks."""
-    for label in range(len(values)):
-        values[label] = 0.0
-    unit = 1 / stack.headers[slot, DETERMINANT]
-    for row in range(stack.basic.shape[1]):
-        label, value = stack.basic[slot, row], stack.tables[slot, 0, row]
-        is_weight = 0 <= label - stack.first_weight < stack.limits.shape[1]
-        if value > _TOLERANCE:
-            values[label] = value * unit * (stack.top if is_weight else 1.0)
+def read_distances(stack: FaceStack, slot: int, distances: Floats) -> None:
+    """How far each variable is from zero: its value, over the rate at which columns lower it.
+
+    One that nothing lowers is as good as infinitely far, so a forced choice is made at once.
+    """
+    rows, falls = stack.basic.shape[1], stack.falls
+    for label in range(len(distances)):
+        distances[label] = 0.0
+    for row in range(rows):
+        falls[row] = _FAINTEST_FALL
+    for column in range(1, int(stack.headers[slot, COLUMNS])):
+        label = stack.nonbasic[slot, column]
+        if stack.states[slot, label] < TO_FIX:
+            is_weight = 0 <= label - stack.first_weight < stack.limits.shape[1]
+            reach = 1 / stack.top if is_weight else 1.0
+            for row in range(rows):
+                falls[row] -= min(stack.tables[slot, column, row], 0.0) * reach
+    for row in range(rows):
+        if stack.tables[slot, 0, row] > _TOLERANCE:
+            distances[stack.basic[slot, row]] = stack.tables[slot, 0, row] / falls[row]

@@ -2,11 +2,13 @@
 
 from fractions import Fraction
 from math import comb, gcd
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from gamesolve.numerics.arrays import Exacts
-from gamesolve.numerics.enumeration.face import Face
+from gamesolve.numerics.enumeration.face import Face, members
 from gamesolve.numerics.enumeration.meter import Meter
+from gamesolve.numerics.exact_solve import solve_by_flint
 
 Faces: TypeAlias = tuple[Face, Face]
 Leaf: TypeAlias = tuple[int, int]  # a convex set of equilibria, by the zeros of its two faces
@@ -88,6 +90,31 @@ class Polytopes:
         if (zeros ^ unused).bit_count() >= len(kept) and (point := face.solved(zeros)):
             return point if point.is_feasible() else None
         return face if zeros == unused or face.fix(zeros) else None
+
+    def face_by_flint(self, side: int, zeros: int, meter: Meter) -> Face | None:
+        """As `face`, but far quicker where the zeros give a square system with one solution."""
+        own, other = self.labels[side], self.labels[1 - side]
+        played = list(members((self.own[side] & ~zeros) >> own.start))
+        if len(played) != (zeros & self.own[1 - side]).bit_count():
+            return self.face(side, zeros, meter)
+        meter.spend(50 + len(played) * (len(other) + len(played) ** 2))
+        tight, slack, basic = [], [], [own.start + action for action in played]
+        for label, limits in zip(other, self.limits[side], strict=True):
+            if zeros >> label & 1:
+                tight.append([limits[action] for action in played])
+            else:
+                slack.append([limits[action] for action in played])
+                basic.append(label)
+        if not played or (solution := solve_by_flint(tight, [1] * len(played))) is None:
+            return self.face(side, zeros, meter)
+        weights, determinant = solution
+        values = weights + [determinant - sum(map(mul, row, weights)) for row in slack]
+        if min(values) < 0:
+            return None
+        point = Face([[value] for value in values], basic, [], zeros, meter, determinant)
+        if not all(values):
+            point.fix(0)  # finds the other zeros
+        return point
 
     def allows(self, side: int, face: Face, used: int) -> bool:
         """Whether a face holds a strategy that gives all the used actions some weight."""

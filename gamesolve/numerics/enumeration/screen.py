@@ -147,4 +147,5 @@ def _new_stack(polytopes: Polytopes, side: int, keep_payoffs: bool) -> FaceStack
         top=float(limits.max()),
         first_weight=polytopes.labels[side].start,
         first_slack=polytopes.labels[1 - side].start,
+        falls=np.empty(slacks),
     )

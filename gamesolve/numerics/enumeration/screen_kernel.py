@@ -19,12 +19,14 @@ from gamesolve.numerics.enumeration.float_face import (
     find_hidden_zeros,
     fix_variables,
     minimise,
-    read_values,
+    read_distances,
 )
 from gamesolve.numerics.kernel import Kernel
 
 # The fields of a position, after each side's slot. A depth of -1 means that the search is over.
 DEPTH = 2
+# Added to distances, so that a label at zero on one side still ranks by the other side.
+_NEAR = 0.01
 
 
 class Path(NamedTuple):
@@ -129,15 +131,15 @@ def _is_cut_off(stacks: tuple[FaceStack, FaceStack], position: Ints, cuts: Float
 
 
 def _most_violated(stacks: tuple[FaceStack, FaceStack], position: Ints, values: Floats) -> int:
-    """The open label with the largest product of weight and slack; -1 if none, or out of slots."""
+    """The open label that is farthest from zero on both sides; -1 if none, or out of slots."""
     for side in range(2):
         if position[side] + 1 == len(stacks[side].tables):
             return -1
-        read_values(stacks[side], position[side], values[side])
+        read_distances(stacks[side], position[side], values[side])
     first, second = stacks[0].states[position[0]], stacks[1].states[position[1]]
     best, largest = -1, -1.0
     for label in range(len(first)):
-        product = values[0, label] * values[1, label]
+        product = (values[0, label] + _NEAR) * (values[1, label] + _NEAR)
         if product > largest and first[label] == LIVE and second[label] == LIVE:
             best, largest = label, product
     return best

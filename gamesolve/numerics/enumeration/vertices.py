@@ -55,8 +55,13 @@ def _cut(rays: list[Ray], row: int, constraint: int, dimension: int, meter: Mete
     meter.spend(2 * dimension * len(rays))
     rays_on = _transposed([tight for _, tight in rays], constraint)
     every_ray = (1 << len(rays)) - 1
+    (is_inside,) = _transposed([values[row] > 0 for values, _ in rays], 1)
     for below, tight in outside:
-        near = [ray for ray in inside if (ray[1] & tight).bit_count() >= dimension - 1]
+        spare = tight.bit_count() - dimension + 1
+        if len(inside) > 2 * (dimension + spare) * (spare + 1):
+            near = [rays[k] for k in members(_on_nearly_all(is_inside, tight, spare, rays_on))]
+        else:
+            near = [ray for ray in inside if (ray[1] & tight).bit_count() >= dimension - 1]
         meter.spend(len(inside) // 2 + 3 * len(near) * (dimension + 1))
         for above, also_tight in near:
             shared, on_all = tight & also_tight, every_ray
@@ -65,6 +70,16 @@ def _cut(rays: list[Ray], row: int, constraint: int, dimension: int, meter: Mete
             if on_all.bit_count() == 2:  # no third ray, so the two span an edge
                 kept.append((_crossing(above, below, row), shared | bit))
     return kept
+
+
+def _on_nearly_all(rays: int, constraints: int, spare: int, rays_on: list[int]) -> int:
+    """Those of a mask of rays that miss at most `spare` of the constraints, all counted at once."""
+    within = [rays] * (spare + 1)
+    for constraint in members(constraints):
+        for misses in range(spare, 0, -1):
+            within[misses] = within[misses] & rays_on[constraint] | within[misses - 1]
+        within[0] &= rays_on[constraint]
+    return within[spare]
 
 
 def _transposed(masks: list[int], width: int) -> list[int]:
@@ -86,4 +101,4 @@ def _weights(values: list[int], order: list[int], labels: range) -> Weights:
         if label in labels:
             weights[label - labels.start] = value
     factor = gcd(*weights)
-    return tuple([weight // factor for weight in weights])
+    return tuple([weight // factor for weight in weights] if factor > 1 else weights)
