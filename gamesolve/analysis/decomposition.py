@@ -15,7 +15,8 @@ from gamesolve.model.report import Report, plain
 from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Number, Stop, is_exact
 from gamesolve.numerics.decomposition import harmonic_imbalance, strategic_parts
 from gamesolve.numerics.rationals import as_fractions
-from gamesolve.numerics.whole_numbers import poll, quotients, whole_numbers
+from gamesolve.numerics.stopping import poll
+from gamesolve.numerics.whole_numbers import quotients, whole_numbers
 
 # Beside payoffs this many times larger than the gains from switching, floats lose the gains.
 _HARMFUL_OFFSET = 1e4

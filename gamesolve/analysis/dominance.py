@@ -9,7 +9,7 @@ from gamesolve.model.reduction import Dominant, Reduction, Removal, Strength
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Bools
 from gamesolve.numerics.dominance.rows import Rows
-from gamesolve.numerics.whole_numbers import Stopped, poll
+from gamesolve.numerics.stopping import Stopped, poll
 
 
 def remove_dominated(

@@ -8,7 +8,8 @@ import numpy as np
 
 from gamesolve.model.game import Game
 from gamesolve.numerics.arrays import EPSILON, Array, Number, Stop, never
-from gamesolve.numerics.whole_numbers import poll, whole_numbers
+from gamesolve.numerics.stopping import poll
+from gamesolve.numerics.whole_numbers import whole_numbers
 
 Cell = tuple[int, ...]
 

@@ -63,7 +63,7 @@ def suits_fractions(game: StochasticGame) -> bool:
 def audit(game: StochasticGame, policy: Array, tol: float, stop: Stop = never) -> MarkovAudit:
     """Judge a policy, by stage and slot, against the game as given; Fractions exactly.
 
-    After `stop`, a regret may be only an upper bound; with a horizon, `Abandoned` is raised.
+    After `stop`, a regret may be only an upper bound; with a horizon, `Stopped` is raised.
     """
     totals = sums(policy, game.layout.block_starts)
     if not (policy.min() >= 0 and np.abs(totals - 1).max() <= (0 if is_exact(policy) else 1e-12)):

@@ -14,7 +14,7 @@ import math
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Stop, is_exact
-from gamesolve.numerics.whole_numbers import poll
+from gamesolve.numerics.stopping import poll
 
 
 def strategic_parts(payoffs: Array, stop: Stop) -> tuple[Array, Array, int]:

@@ -18,6 +18,7 @@ _LARGEST_SIZE = 2**13
 _LONGEST_ENTRY = 900
 _ERROR_BITS = _DIGIT_BITS + 8
 _STEPS_PER_BATCH = 32
+_ENTRIES_PER_POLL = 10_000
 
 
 def sparse_product(matrix: Exacts, vector: Exacts) -> Exacts:
@@ -53,9 +54,18 @@ def solve_by_lifting(matrix: Exacts, right: Exacts, stop: Stop) -> tuple[Exacts,
         if bits >= next_try:
             next_try = bits * 4 // 3
             found = _as_fractions(total, bits, stop)
-            if found and (sparse_product(matrix, found[0]) == right * found[1]).all():
+            if found and _satisfies(matrix, found[0], right * found[1], stop):
                 return found[0] << shifts, found[1]
     return None
+
+
+def _satisfies(matrix: Exacts, vector: Exacts, right: Exacts, stop: Stop) -> bool:
+    """Whether `matrix @ vector == right` was confirmed before a stop."""
+    step = _ENTRIES_PER_POLL // len(vector) + 1
+    parts = (slice(first, first + step) for first in range(0, len(right), step))
+    return all(
+        not stop() and (sparse_product(matrix[rows], vector) == right[rows]).all() for rows in parts
+    )
 
 
 def _inverse(matrix: Floats) -> Floats | None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gamesolve.numerics.arrays import Floats, Ints, Stop
-from gamesolve.numerics.whole_numbers import poll
+from gamesolve.numerics.stopping import poll
 
 _PIVOTS_BEFORE_SORTING = 4
 _WORK_PER_PIVOT = 20_000  # NumPy's overhead, in comparisons

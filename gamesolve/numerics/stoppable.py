@@ -5,19 +5,21 @@ import numpy as np
 from gamesolve.numerics.arrays import Exacts, Stop
 from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.lifting import solve_by_lifting
-from gamesolve.numerics.whole_numbers import poll
+from gamesolve.numerics.stopping import poll
 
 # The cube of a system's size times the bits of its entries. FLINT takes half a second for this.
 _LONGEST_SOLVE = 1_500_000_000
 _PRODUCTS_PER_POLL = 10_000
 
 
-def solve_stoppably(matrix: Exacts, right: Exacts, stop: Stop) -> tuple[Exacts, int] | None:
-    """As `solve_integers`, but it may raise `Stopped`."""
-    size = len(right)
-    if size**3 * 1024 > _LONGEST_SOLVE:
+def solve_stoppably(
+    matrix: Exacts, right: Exacts, stop: Stop, longest: int | None = None
+) -> tuple[Exacts, int] | None:
+    """As `solve_integers`, but it may raise `Stopped`. FLINT gets no job over `longest`."""
+    size, longest = len(right), longest or _LONGEST_SOLVE
+    if size**3 * 1024 > longest:
         bits = max(16, np.abs(matrix[:: size // 4 + 1]).max().bit_length())
-        if size**3 * bits > _LONGEST_SOLVE and (found := solve_by_lifting(matrix, right, stop)):
+        if size**3 * bits > longest and (found := solve_by_lifting(matrix, right, stop)):
             return found
     poll(stop)
     return solve_integers(matrix, right)

@@ -6,17 +6,9 @@ import numpy as np
 
 from gamesolve.numerics.arrays import Array, Floats, Stop, never
 from gamesolve.numerics.rationals import Rationals
+from gamesolve.numerics.stopping import poll
 
 _CHUNK = 50_000
-
-
-class Stopped(Exception):
-    """A time limit or Ctrl-C came before a computation that has no partial answer was done."""
-
-
-def poll(stop: Stop) -> None:
-    if stop():
-        raise Stopped
 
 
 def whole_numbers(numbers: Rationals, stop: Stop = never) -> tuple[Array, int]:

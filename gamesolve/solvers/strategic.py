@@ -12,7 +12,8 @@ import numpy as np
 from gamesolve.model.game import Game
 from gamesolve.numerics.arrays import Array, Stop, never
 from gamesolve.numerics.rationals import Positions, Rationals
-from gamesolve.numerics.whole_numbers import Stopped, quotients, whole_numbers
+from gamesolve.numerics.stopping import Stopped
+from gamesolve.numerics.whole_numbers import quotients, whole_numbers
 
 # A term this many times the payoff scale is taken out.
 _HUGE = 100

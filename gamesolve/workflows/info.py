@@ -13,7 +13,7 @@ from gamesolve.analysis.potential import Potential, find_potential
 from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.run import Run
-from gamesolve.numerics.whole_numbers import Stopped
+from gamesolve.numerics.stopping import Stopped
 from gamesolve.workflows.commands import COMMANDS
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from gamesolve.numerics import lifting
 from gamesolve.numerics.arrays import never
 from gamesolve.numerics.exact_solve import solve_integers
 from gamesolve.numerics.lifting import solve_by_lifting
@@ -26,6 +27,14 @@ def test_lifting_agrees_with_elimination(scales):
         )
     )
     assert found == expected
+
+
+def test_the_final_check_stops_between_rows(monkeypatch):
+    products, multiply = [], lifting.sparse_product
+    monkeypatch.setattr(lifting, "_ENTRIES_PER_POLL", 0)
+    monkeypatch.setattr(lifting, "sparse_product", lambda *a: products.append(a) or multiply(*a))
+    assert solve_by_lifting(*system(1, 1), lambda: len(products) >= 3) is None
+    assert [len(rows) for rows, _ in products] == [1, 1, 1]
 
 
 def test_lifting_gives_up_when_stopped_or_singular():

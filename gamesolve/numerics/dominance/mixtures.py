@@ -15,7 +15,8 @@ from gamesolve.numerics.matrix_game.basis import Effort, spread
 from gamesolve.numerics.matrix_game.exact import solve_integer_game
 from gamesolve.numerics.matrix_game.floating import solve_float_game
 from gamesolve.numerics.rationals import over_common_denominator
-from gamesolve.numerics.whole_numbers import Stopped, poll, quotients
+from gamesolve.numerics.stopping import Stopped, poll
+from gamesolve.numerics.whole_numbers import quotients
 
 # A mixture is given in the first of these denominators in which it still dominates.
 _DENOMINATORS = (*range(2, 13), 20, 50, *(10**digits for digits in range(2, 13)))

@@ -12,12 +12,8 @@ from gamesolve.numerics.dominance.mixtures import Advantages, Mixture, decide
 from gamesolve.numerics.matrix_game.basis import block
 from gamesolve.numerics.rationals import Rationals
 from gamesolve.numerics.scaling import Rescaled
-from gamesolve.numerics.whole_numbers import (
-    as_rows,
-    in_exact_order,
-    poll,
-    whole_numbers,
-)
+from gamesolve.numerics.stopping import poll
+from gamesolve.numerics.whole_numbers import as_rows, in_exact_order, whole_numbers
 
 _BELIEF_COLUMNS = 32
 _FIRST_BLOCK = 8

@@ -68,7 +68,7 @@ def _show(state: Floats, dials: Floats, now: int) -> None:
 def _softmax(exponents: Floats) -> Floats:
     exponents = exponents - exponents.max(axis=-1, keepdims=True)
     exponents[exponents <= NEGLIGIBLE_EXPONENT] = -math.inf
-    weights = np.exp(exponents)
+    weights: Floats = np.exp(exponents)
     weights /= weights.sum(axis=-1, keepdims=True)
     return weights
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from gamesolve.numerics.arrays import EPSILON, Bools, Exacts, Floats, Ints, Stop
 from gamesolve.numerics.lifting import sparse_product
-from gamesolve.numerics.linear_program.dictionaries import Stopped
 from gamesolve.numerics.linear_program.program import (
     NOTHING,
     Basis,
@@ -24,6 +23,7 @@ from gamesolve.numerics.linear_program.program import (
 )
 from gamesolve.numerics.linear_program.simplex import maximise_exactly
 from gamesolve.numerics.rationals import over_common_denominator
+from gamesolve.numerics.stopping import Stopped, poll
 
 _ENTRIES_AT_ONCE = 100_000
 _FEWEST_ADDED = 32
@@ -121,8 +121,7 @@ def _exact_signs(
     signs = np.zeros(len(positions), dtype=np.int64)
     count = _ENTRIES_AT_ONCE // (terms + 4) + 1
     for first in range(0, len(positions), count):
-        if stop():
-            raise Stopped
+        poll(stop)
         batch = slice(first, first + count)
         signs[batch] = np.sign(evaluate(positions[batch]))
         if signs[batch].max() > 0:

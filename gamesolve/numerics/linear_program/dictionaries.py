@@ -8,9 +8,10 @@ comes as numerators, one for every variable, and a positive denominator.
 import numpy as np
 
 from gamesolve.numerics.arrays import Bools, Exacts, Ints, Stop
-from gamesolve.numerics.exact_solve import solve_integers
-from gamesolve.numerics.lifting import solve_by_lifting, sparse_product
+from gamesolve.numerics.lifting import sparse_product
 from gamesolve.numerics.pivoting import integer_pivot
+from gamesolve.numerics.stoppable import solve_stoppably
+from gamesolve.numerics.stopping import poll
 
 RIGHT_SIDE = -1
 # FLINT cannot be interrupted. It takes a few tenths of a second at this size cubed times bits.
@@ -18,10 +19,6 @@ _LONGEST_SOLVE = 400_000_000
 
 
 class SingularBasis(ArithmeticError):
-    pass
-
-
-class Stopped(Exception):
     pass
 
 
@@ -101,20 +98,11 @@ class Revised:
     def _solve(self, matrix: Exacts, right: Exacts) -> tuple[Exacts, int]:
         if not len(right):
             return right, 1
-        solution = None
-        if len(right) ** 3 * _typical_bits(matrix) > _LONGEST_SOLVE:
-            solution = solve_by_lifting(matrix, right, self.stop)
-        if solution is None and not self.stop():
-            solution = solve_integers(matrix, right)
-        if self.stop():
-            raise Stopped
+        solution = solve_stoppably(matrix, right, self.stop, _LONGEST_SOLVE)
+        poll(self.stop)
         if solution is None:
             raise SingularBasis
         return solution
-
-
-def _typical_bits(matrix: Exacts) -> int:
-    return int(max(16, np.abs(matrix[:: len(matrix) // 4 + 1]).max().bit_length()))
 
 
 def _unit_vector(size: int, position: int) -> Exacts:

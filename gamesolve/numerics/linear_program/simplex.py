@@ -10,7 +10,6 @@ from gamesolve.numerics.linear_program.dictionaries import (
     RIGHT_SIDE,
     Revised,
     SingularBasis,
-    Stopped,
     Tabulated,
 )
 from gamesolve.numerics.linear_program.program import (
@@ -22,6 +21,7 @@ from gamesolve.numerics.linear_program.program import (
 )
 from gamesolve.numerics.linear_program.refinement import refined
 from gamesolve.numerics.rationals import over_common_denominator
+from gamesolve.numerics.stopping import Stopped, poll
 
 _LARGEST_TABULATED = 10_000
 _PIVOTS_BEFORE_REFINING = 8
@@ -110,8 +110,7 @@ class _Simplex:
             self.values, self.denominator = self.dictionary.column(RIGHT_SIDE)
             status: Status = self._raise_objective() if self._reach_feasibility() else "infeasible"
             for column in self.values[: self.width].nonzero()[0]:
-                if self.stop():  # long fractions take a while to reduce
-                    raise Stopped
+                poll(self.stop)  # long fractions take a while to reduce
                 values[column] = Fraction(self.values[column], self.denominator)
         except Stopped:
             status = "stopped"

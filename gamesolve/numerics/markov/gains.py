@@ -14,6 +14,7 @@ from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.chain import Chain
 from gamesolve.numerics.markov.mdp import Mdp
 from gamesolve.numerics.markov.segments import first_best, maxima, repeated, sums
+from gamesolve.numerics.stopping import poll
 
 
 class Gains(NamedTuple):
@@ -140,10 +141,6 @@ def exact_gains(arena: Arena, policy: Array) -> list[Gains]:
     return found
 
 
-class Abandoned(Exception):
-    """Backward induction was stopped, and knows nothing of the first stage."""
-
-
 def finite_gains(fine: Precision, floors: list[Any], stop: Stop = never) -> list[Gains]:
     """By backward induction, with a running bound on its rounding errors."""
     return [_finite_gains(fine, player, floor, stop) for player, floor in enumerate(floors)]
@@ -158,8 +155,7 @@ def _finite_gains(fine: Precision, player: int, floor: Any, stop: Stop) -> Gains
     ahead = np.full((3, arena.layout.states), 0 * fine.roundoff)
     level, doubt, stages = 0 * fine.roundoff, 0.0, []
     for policy in fine.policy[::-1]:
-        if stop():
-            raise Abandoned
+        poll(stop)
         ahead[2] += rate * (np.abs(ahead[0]) + np.abs(ahead[1]))
         by_cell = immediate + arena.discount * arena.transitions.expected(ahead)
         kept, worth, errors = arena.opposition(policy, player).average(by_cell)

@@ -8,7 +8,8 @@ from gamesolve.numerics.matrix_game.exact import solve_integer_game
 from gamesolve.numerics.rationals import Rationals, over_common_denominator
 from gamesolve.numerics.scaling import Rescaled
 from gamesolve.numerics.stoppable import multiply_stoppably
-from gamesolve.numerics.whole_numbers import Stopped, whole_numbers
+from gamesolve.numerics.stopping import Stopped
+from gamesolve.numerics.whole_numbers import whole_numbers
 
 
 def make_exact(

@@ -13,7 +13,7 @@ import numpy as np
 from gamesolve.numerics.arrays import Bools, Exacts, Ints
 from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
 from gamesolve.numerics.stoppable import multiply_stoppably, solve_stoppably
-from gamesolve.numerics.whole_numbers import Stopped, poll
+from gamesolve.numerics.stopping import Stopped, poll
 
 # Numerators, and their positive denominator.
 _Vector = tuple[Exacts, int]

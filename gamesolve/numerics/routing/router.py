@@ -10,7 +10,7 @@ import numpy as np
 from gamesolve.numerics.arrays import Array, Ints, Stop, is_exact
 from gamesolve.numerics.kernel import INTERPRETED_SLICE, Kernel
 from gamesolve.numerics.routing.graph import Graph, Path
-from gamesolve.numerics.whole_numbers import poll
+from gamesolve.numerics.stopping import poll
 
 # The rows of a packed graph, and of the weights.
 _STARTS, _EDGES, _HEADS, _TAILS, _ARRIVED_BY, _FOUND = range(6)

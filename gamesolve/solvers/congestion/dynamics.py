@@ -13,7 +13,7 @@ from gamesolve.model.dynamics import MAX_RECORDED_MOVES, Dynamics, Ending, Move,
 from gamesolve.model.run import Run
 from gamesolve.numerics.rationals import to_fraction
 from gamesolve.numerics.routing.curves import sum_over
-from gamesolve.numerics.whole_numbers import Stopped, poll
+from gamesolve.numerics.stopping import Stopped, poll
 from gamesolve.solvers.congestion.conclusion import conclude, state_fields
 from gamesolve.solvers.congestion.prospects import Prospects, Switch
 from gamesolve.solvers.congestion.traffic import Traffic

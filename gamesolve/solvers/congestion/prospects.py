@@ -11,7 +11,7 @@ from gamesolve.model.congestion import CongestionGame
 from gamesolve.model.congestion_spec import Route
 from gamesolve.numerics.arrays import Array, Stop
 from gamesolve.numerics.routing.router import WORTH_AIMING
-from gamesolve.numerics.whole_numbers import poll
+from gamesolve.numerics.stopping import poll
 from gamesolve.solvers.congestion.traffic import Traffic
 
 Users = tuple[int, Route]  # a population and a route that it takes

@@ -5,8 +5,8 @@ from contextlib import suppress
 import numpy as np
 
 from gamesolve.analysis.stochastic_regret import audit
-from gamesolve.numerics.markov.gains import Abandoned
 from gamesolve.numerics.markov.segments import first_best
+from gamesolve.numerics.stopping import Stopped
 from gamesolve.solvers.stochastic.search import Search
 from gamesolve.solvers.stochastic.stage_games import StageGames
 
@@ -38,5 +38,5 @@ def backward_induction(search: Search) -> None:
         search.count(f"stage {stage + 1:,}")
         mixed = np.add.reduceat(policy[stage] > 0, layout.slot_starts[:-1]) > layout.players
         search.run.step("stage", stage=stage + 1, states_with_mixing=int(mixed.sum()))
-    with suppress(Abandoned):
+    with suppress(Stopped):
         search.best = audit(game, policy, search.run.tol, search.run.is_overdue)

@@ -9,7 +9,7 @@ from gamesolve.model.game import Game
 from gamesolve.model.options import Option
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Exacts
-from gamesolve.numerics.whole_numbers import Stopped, poll
+from gamesolve.numerics.stopping import Stopped, poll
 
 
 def best_response(

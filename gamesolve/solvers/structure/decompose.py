@@ -4,7 +4,7 @@ from gamesolve.analysis.decomposition import Decomposition, decompose_exactly, d
 from gamesolve.model.game import Game
 from gamesolve.model.options import Exact
 from gamesolve.model.run import Run
-from gamesolve.numerics.whole_numbers import Stopped
+from gamesolve.numerics.stopping import Stopped
 
 _MOST_EXACT_PAYOFFS = 20_000
 

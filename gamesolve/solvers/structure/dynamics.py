@@ -25,7 +25,7 @@ from gamesolve.model.points import pure_profile
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Number
 from gamesolve.numerics.rationals import to_fraction
-from gamesolve.numerics.whole_numbers import Stopped, poll
+from gamesolve.numerics.stopping import Stopped, poll
 from gamesolve.solvers.conclusion import conclude
 
 _DEFAULT_MOVES = 100_000

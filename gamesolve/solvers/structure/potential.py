@@ -10,7 +10,8 @@ from gamesolve.model.options import Exact
 from gamesolve.model.potential import PotentialReport
 from gamesolve.model.run import Run
 from gamesolve.numerics.rationals import as_fractions
-from gamesolve.numerics.whole_numbers import Stopped, quotients
+from gamesolve.numerics.stopping import Stopped
+from gamesolve.numerics.whole_numbers import quotients
 
 _MOST_EXACT_CELLS = 10_000
 _MOST_ROWS, _MOST_COLUMNS = 32, 8
