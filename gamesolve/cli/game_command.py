@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
 from typing import Annotated, Any
 
@@ -78,7 +78,8 @@ def game_command(variants: list[Command]) -> Callable[..., None]:
         )
         answers = each(command.name, request.answer, games_in(files, reading), spread)
         # Nothing else shows that a long batch of quick games is on its way to a file.
-        with progress(command.name) if output not in (None, "-") else nullcontext():
+        spinner = progress(command.name) if output not in (None, "-") else nullcontext()
+        with spinner, closing(answers):
             exit_code = _deliver(answers, request.style, output, inputs)
         raise typer.Exit(exit_code)
 

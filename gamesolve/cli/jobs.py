@@ -1,6 +1,6 @@
 """Work through a stream of jobs: here, on several cores, or on a cluster."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from itertools import count, islice
 from typing import Any, TypeVar
 
@@ -18,8 +18,11 @@ def each(
     jobs: Iterable[Job],
     spread: Spread,
     through: Callable[[Pool], Pool] | None = None,
-) -> Iterator[Done]:
-    """The results, in order and as soon as they are ready. `through` wraps the pool."""
+) -> Generator[Done, None, None]:
+    """The results, in order and as soon as they are ready. `through` wraps the pool.
+
+    Close the generator to dismiss the workers.
+    """
     if spread == HERE:
         for job in jobs:
             with progress(f"{title} {job[0]}"):
