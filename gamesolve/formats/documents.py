@@ -1,7 +1,6 @@
 """A YAML or JSON document, from its text to a game of whichever form it names."""
 
 import json
-from importlib import import_module
 from typing import Any
 
 from gamesolve.formats.nodes import Node, NodeError
@@ -10,6 +9,7 @@ from gamesolve.formats.settings import Settings
 from gamesolve.model.errors import InputError
 from gamesolve.model.game import AnyGame
 from gamesolve.model.limits import MAX_NESTING
+from gamesolve.model.targets import function_at
 
 # `type` -> "module:function" in this package. It is called with the root node and a default name.
 FORMS = {"congestion": "congestion:read_congestion", "stochastic": "stochastic:read_stochastic"}
@@ -95,8 +95,7 @@ def _game(root: Node, name: str, settings: Settings) -> AnyGame:
         )
     for key, value in root.value:
         if key.lower() == "type" and isinstance(value, str) and value.lower() in FORMS:
-            module, function = FORMS[value.lower()].split(":")
-            game: AnyGame = getattr(import_module(f"{__package__}.{module}"), function)(root, name)
+            game: AnyGame = function_at("gamesolve.formats", FORMS[value.lower()])(root, name)
             return game
     keys = {key.lower() for key, _ in root.value}
     if {"resources", "populations"} <= keys:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from itertools import islice
 from os import PathLike, fspath
 from os.path import basename, isfile, splitext
@@ -17,6 +16,7 @@ from gamesolve.formats.settings import CellKind, Layout, MatrixType, Settings
 from gamesolve.model.errors import InputError, suggestion
 from gamesolve.model.game import AnyGame
 from gamesolve.model.options import Option
+from gamesolve.model.targets import function_at
 
 InputFormat = Literal["yaml", "json", "jsonl", "csv", "tsv", "nfg", "npy"]
 
@@ -239,8 +239,7 @@ def _pending_lines(path: str, settings: Settings) -> Iterator[tuple[str, Callabl
 
 
 def _parse_file(path: str, data: bytes | None, kind: str, settings: Settings) -> AnyGame:
-    module, function = _READERS[kind].split(":")
-    read = getattr(import_module(f"{__package__}.{module}"), function)
+    read = function_at("gamesolve.formats", _READERS[kind])
     with naming(path):
         return _with_rules(read(data or read_bytes(path), settings), settings)
 

@@ -3,12 +3,12 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 from gamesolve.generators.building import whole_number
 from gamesolve.model.errors import InputError, suggestion
 from gamesolve.model.game import AnyGame
+from gamesolve.model.targets import function_at
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,7 @@ class Family:
 
     @property
     def function(self) -> Callable[..., AnyGame]:
-        module, name = self.target.split(":")
-        function: Callable[..., AnyGame] = getattr(import_module(f"{__name__}.{module}"), name)
+        function: Callable[..., AnyGame] = function_at(__name__, self.target)
         return function
 
 

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from gamesolve.model.errors import InputError
 from gamesolve.model.limits import check_size
 from gamesolve.numerics.arrays import Array
-from gamesolve.numerics.rationals import Positions, Rationals
+from gamesolve.numerics.rationals import Rationals
+from gamesolve.numerics.whole_numbers import exact_quotients
 
 MAX_ACTIONS = 10**6
 MAX_PAYOFFS = 3 * 10**8
@@ -47,12 +46,6 @@ def count_subsets(size: int, chosen: int) -> int:
 
 def divided(numerators: Array, denominator: int) -> Rationals:
     """Small whole numbers over one denominator, exactly."""
-    is_short_decimal = 10**8 % denominator == 0
-    lookup = None if is_short_decimal else partial(_fractions, numerators, denominator)
-    return Rationals(numerators / denominator, lookup)
-
-
-def _fractions(numerators: Array, denominator: int, positions: Positions) -> list[Fraction]:
-    tops = numerators[positions].tolist()
-    distinct = {top: Fraction(top, denominator) for top in set(tops)}
-    return [distinct[top] for top in tops]
+    numbers = exact_quotients(numerators, denominator)
+    are_short_decimals = 10**8 % denominator == 0
+    return Rationals(numbers.floats) if are_short_decimals else numbers

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +12,8 @@ from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.limits import MAX_PLAYERS
 from gamesolve.numerics.arrays import Array
-from gamesolve.numerics.rationals import Positions, Rationals
+from gamesolve.numerics.rationals import Rationals
+from gamesolve.numerics.whole_numbers import exact_quotients
 
 MAX_EXPANDED_PAYOFFS = 2_000_000
 MAX_EXPANDED_PATHS = 1_000
@@ -32,10 +31,9 @@ def expanded(game: CongestionGame) -> Game:
             "Use nash, brd, potential, poa or verify",
         )
     costs = _scaled_costs(game, routes)
-    floats = np.asarray(costs / game.denominator, dtype=np.float64)
-    numbers = Rationals(floats)
-    if not _are_short_decimals(costs, game.denominator):
-        numbers = Rationals(floats, partial(_fractions, costs, game.denominator))
+    numbers = exact_quotients(costs, game.denominator)
+    if _are_short_decimals(costs, game.denominator):
+        numbers = Rationals(numbers.floats)
     return Game(
         numbers,
         players=[
@@ -74,7 +72,3 @@ def _are_short_decimals(costs: Array, denominator: int) -> bool:
     """Then floats stand for them exactly, which is far faster than fractions."""
     power = next((10**k for k in range(_FLOAT_DIGITS) if 10**k % denominator == 0), 0)
     return power > 0 and int(np.abs(costs).max()) * power < 10**_FLOAT_DIGITS * denominator
-
-
-def _fractions(costs: Array, denominator: int, positions: Positions) -> list[Fraction]:
-    return [Fraction(cost, denominator) for cost in costs[positions].tolist()]

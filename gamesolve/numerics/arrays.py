@@ -1,4 +1,4 @@
-"""Names for the kinds of arrays and numbers that the package passes around."""
+"""The kinds of arrays and numbers that the package passes around, and their simplest helpers."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -20,6 +20,18 @@ EPSILON = 2.0**-52
 
 def is_exact(array: Array) -> bool:
     return bool(array.dtype == object)
+
+
+def spread(values: Array, places: Ints | list[int], size: int) -> Array:
+    """Floats or exact numbers among `size` zeros. Values add up where a place repeats."""
+    whole = np.full(size, values[0] * 0, dtype=object) if is_exact(values) else np.zeros(size)
+    np.add.at(whole, places, values)
+    return whole
+
+
+def as_rows(tensor: Array, axis: int) -> Array:
+    """A row for each index along `axis`, and a column for each combination of the others."""
+    return np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)
 
 
 def never() -> bool:

@@ -45,11 +45,6 @@ class Polymatrix:
         return values, jacobian.reshape(self.size, self.size)
 
 
-def spread(chances: Floats, actions: Ints, size: int) -> Floats:
-    """The strategy that gives these chances to these actions, which may repeat."""
-    return np.bincount(actions, chances, size).astype(np.float64)
-
-
 class _Batch:
     """The players with one number of actions, whose tensors are contracted in the same calls.
 

@@ -1,11 +1,13 @@
 """Exact numbers in the cheapest form that serves: machine integers, or just their order."""
 
 import math
+from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Floats, Stop, never
-from gamesolve.numerics.rationals import Rationals
+from gamesolve.numerics.rationals import Positions, Rationals
 from gamesolve.numerics.stopping import poll
 
 _CHUNK = 50_000
@@ -32,6 +34,17 @@ def quotients(numerators: Array, denominator: int) -> Floats:
     return np.asarray(numerators / denominator, dtype=np.float64)
 
 
+def exact_quotients(numerators: Array, denominator: int) -> Rationals:
+    lookup = partial(_fractions_at, numerators, denominator)
+    return Rationals(quotients(numerators, denominator), lookup)
+
+
+def _fractions_at(numerators: Array, denominator: int, positions: Positions) -> list[Fraction]:
+    tops = numerators[positions].tolist()
+    distinct = {top: Fraction(top, denominator) for top in set(tops)}
+    return [distinct[top] for top in tops]
+
+
 def in_exact_order(numbers: Rationals, stop: Stop = never) -> Floats:
     """Floats that compare just as the exact numbers do: the nearest ones, or else ranks."""
     if numbers.lookup is None:
@@ -46,8 +59,3 @@ def in_exact_order(numbers: Rationals, stop: Stop = never) -> Floats:
         return numbers.floats
     ranks = np.unique(whole_numbers(numbers, stop)[0].ravel(), return_inverse=True)[1]
     return ranks.reshape(numbers.shape).astype(np.float64)
-
-
-def as_rows(tensor: Array, axis: int) -> Array:
-    """A row for each index along `axis`, and a column for each combination of the others."""
-    return np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)

@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from gamesolve.model.errors import InputError, suggestion
 from gamesolve.model.options import Option
 from gamesolve.model.report import Report
+from gamesolve.model.targets import function_at
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,7 @@ class Command:
 
     @cached_property
     def function(self) -> Callable[..., Report]:
-        module, name = self.target.split(":")
-        function: Callable[..., Report] = getattr(import_module(f"gamesolve.{module}"), name)
+        function: Callable[..., Report] = function_at("gamesolve", self.target)
         return function
 
     @cached_property

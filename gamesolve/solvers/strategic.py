@@ -4,16 +4,13 @@ Such a term changes no gain from switching action, and so no equilibrium, but fl
 gains beside it.
 """
 
-from fractions import Fraction
-from functools import partial
-
 import numpy as np
 
 from gamesolve.model.game import Game
-from gamesolve.numerics.arrays import Array, Stop, never
-from gamesolve.numerics.rationals import Positions, Rationals
+from gamesolve.numerics.arrays import Stop, never
+from gamesolve.numerics.rationals import Rationals
 from gamesolve.numerics.stopping import Stopped
-from gamesolve.numerics.whole_numbers import quotients, whole_numbers
+from gamesolve.numerics.whole_numbers import exact_quotients, whole_numbers
 
 # A term this many times the payoff scale is taken out.
 _HUGE = 100
@@ -44,8 +41,4 @@ def _levelled(game: Game, player: int, stop: Stop) -> Rationals:
     integers, denominator = whole_numbers(game.numbers[player], stop)
     usual = np.abs(game.rescaled[player].values).argmin(axis=player, keepdims=True)
     gains = integers - np.take_along_axis(integers, usual, player)
-    return Rationals(quotients(gains, denominator), partial(_fractions, gains, denominator))
-
-
-def _fractions(integers: Array, denominator: int, positions: Positions) -> list[Fraction]:
-    return [Fraction(integer, denominator) for integer in integers[positions].tolist()]
+    return exact_quotients(gains, denominator)

@@ -12,7 +12,7 @@ from gamesolve.model.options import Option, Start
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.solvers.command import Command
-from gamesolve.solvers.learning.averages import is_duel
+from gamesolve.solvers.zero_sum.value import is_duel
 from gamesolve.workflows.commands import COMMANDS
 
 _USUAL_METHODS = ("fp", "mwu", "rm", "do", "odo")

@@ -10,8 +10,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from gamesolve.numerics.arrays import EPSILON, Bools, Exacts, Floats, Ints, Stop
-from gamesolve.numerics.matrix_game.basis import Effort, spread
+from gamesolve.numerics.arrays import EPSILON, Bools, Exacts, Floats, Ints, Stop, spread
+from gamesolve.numerics.matrix_game.basis import Effort
 from gamesolve.numerics.matrix_game.exact import solve_integer_game
 from gamesolve.numerics.matrix_game.floating import solve_float_game
 from gamesolve.numerics.rationals import over_common_denominator

@@ -6,14 +6,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop
+from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop, as_rows
 from gamesolve.numerics.dominance.layers import find_layers, layer_weights
 from gamesolve.numerics.dominance.mixtures import Advantages, Mixture, decide
 from gamesolve.numerics.matrix_game.basis import block
 from gamesolve.numerics.rationals import Rationals
 from gamesolve.numerics.scaling import Rescaled
 from gamesolve.numerics.stopping import poll
-from gamesolve.numerics.whole_numbers import as_rows, in_exact_order, whole_numbers
+from gamesolve.numerics.whole_numbers import in_exact_order, whole_numbers
 
 _BELIEF_COLUMNS = 32
 _FIRST_BLOCK = 8

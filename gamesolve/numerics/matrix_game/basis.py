@@ -87,10 +87,3 @@ def block(matrix: Array, rows: Ints, columns: Ints) -> Array:
     if len(rows) * matrix.shape[1] <= len(columns) * matrix.shape[0] * 4:
         return matrix.take(rows, 0).take(columns, 1)
     return matrix.take(columns, 1).take(rows, 0)
-
-
-def spread(strategy: Array, actions: Ints | list[int], size: int) -> Array:
-    """A strategy over some actions as one over all `size` of them."""
-    whole = np.full(size, strategy[0] * 0)
-    whole[actions] = strategy
-    return whole

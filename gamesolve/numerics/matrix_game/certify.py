@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Bools, Exacts, Floats, Ints, Stop
-from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution, spread
+from gamesolve.numerics.arrays import Bools, Exacts, Floats, Ints, Stop, spread
+from gamesolve.numerics.matrix_game.basis import Basis, Effort, Solution
 from gamesolve.numerics.matrix_game.exact import solve_integer_game
 from gamesolve.numerics.rationals import Rationals, over_common_denominator
 from gamesolve.numerics.scaling import Rescaled

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from gamesolve.numerics.arrays import Array, Bools, Ints
+from gamesolve.numerics.arrays import Array, Bools, Ints, as_rows
 from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.multilinear.regions import Regions
 from gamesolve.numerics.multilinear.simplices import corner_values, layout_of
@@ -98,5 +98,4 @@ def _bits(flags: Bools) -> int:
 
 def _own_rows(tensors: Array, kept: list[Ints], player: int) -> Array:
     """A player's payoffs by (own action, the others' actions)."""
-    block: Array = tensors[player][np.ix_(*kept)]
-    return np.moveaxis(block, player, 0).reshape(len(kept[player]), -1)
+    return as_rows(tensors[player][np.ix_(*kept)], player)

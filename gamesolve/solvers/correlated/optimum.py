@@ -18,6 +18,7 @@ from gamesolve.solvers.correlated.incentives import Incentives
 from gamesolve.solvers.correlated.program import Aim, EquilibriumProgram
 from gamesolve.solvers.correlated.tracing import record_round
 from gamesolve.solvers.zero_sum.lp import lp
+from gamesolve.solvers.zero_sum.value import is_duel
 
 # By default, an answer is exact if it uses this few cells, or this few actions of each player.
 FEW_CELLS = 150
@@ -45,7 +46,7 @@ def optimise(
     An aim is a weight on each player's payoff (a cost counts as a negative payoff), or None for
     the payoff of the worst-off player. `exact` is as in --exact and --float.
     """
-    if len(game.shape) == 2 and game.payoffs[0].size > FEW_CELLS and game.is_constant_sum:
+    if game.payoffs[0].size > FEW_CELLS and is_duel(game):
         optimum = _minimax_play(game, run, exact)
         if run.stopped or not exact or is_exact(optimum.point.probabilities):
             return optimum

@@ -7,16 +7,17 @@ import numpy as np
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept, Joint
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import Floats, Ints
+from gamesolve.numerics.arrays import Floats, Ints, spread
 from gamesolve.numerics.entropy import Watch, entropy, maximise_entropy
 from gamesolve.numerics.entropy_precise import BEARABLE_HEIGHT, fits, maximise_precisely
 from gamesolve.solvers.correlated.incentives import Incentives
 from gamesolve.solvers.correlated.optimum import Optimum, independent_play
 from gamesolve.solvers.zero_sum.lp import lp
+from gamesolve.solvers.zero_sum.value import is_duel
 
 
 def most_spread_out(game: Game, run: Run, concept: Concept) -> Optimum:
-    if len(game.shape) == 2 and game.is_constant_sum:
+    if is_duel(game):
         # Both marginals must be optimal strategies, and independence adds the most entropy.
         result = lp(game, run, objective="entropy", exact=False)
         point = independent_play(*result.equilibria[0].strategies)
@@ -43,25 +44,18 @@ class _Narrowed:
         self.shape = len(self.rows), len(self.cells)
 
     def on_all(self, values: Floats) -> Floats:
-        return _scattered(values, self.cells, self.incentives.shape[1])
+        size = self.incentives.shape[1]
+        return values if len(values) == size else spread(values, self.cells, size)
 
     def row_values(self, values: Floats) -> Floats:
         return self.incentives.row_values(self.on_all(values))[self.rows]
 
     def column_prices(self, duals: Floats) -> Floats:
-        on_all_rows = _scattered(duals, self.rows, self.incentives.shape[0])
+        on_all_rows = spread(duals, self.rows, self.incentives.shape[0])
         return self.incentives.column_prices(on_all_rows)[self.cells]
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self.incentives.block(self.rows[rows], self.cells[columns])
-
-
-def _scattered(values: Floats, places: Ints, size: int) -> Floats:
-    if len(places) == size:
-        return values
-    scattered = np.zeros(size)
-    scattered[places] = values
-    return scattered
 
 
 def _watcher(run: Run) -> Watch:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
+from gamesolve.analysis.regret import audit
+from gamesolve.model.game import Game
 from gamesolve.model.mixture import Action, Mixture
 from gamesolve.numerics.arrays import Floats
 
@@ -21,6 +23,16 @@ class Gap:
     @property
     def regret(self) -> float:
         return max(self.regrets)
+
+
+def gap_of(game: Game, profile: Sequence[Floats], tol: float) -> Gap:
+    standings = audit(game, profile, "nash", tol).standings
+    regrets = tuple(float(standing.regret) for standing in standings)
+    return Gap(
+        payoffs=tuple(game.sign * float(standing.payoff) + 0.0 for standing in standings),
+        regrets=regrets,
+        shortfall=max(regret / scale for regret, scale in zip(regrets, game.scales, strict=True)),
+    )
 
 
 class Arena(Protocol[Action]):

@@ -11,16 +11,13 @@ from gamesolve.numerics.arrays import Floats
 from gamesolve.numerics.contraction import action_values, deviation_gains
 from gamesolve.numerics.scaling import Rescaled
 from gamesolve.solvers.strategic import with_plain_gains
+from gamesolve.solvers.zero_sum.value import is_duel
 
 # A game is steep where a player's payoff range is over this many times their payoff scale.
 STEEPNESS = 16
 # Beside payoffs this many times the scale, sums over many rounds would round the gains away.
 _SWAMPING = 1e6
 _levelled = lru_cache(maxsize=1)(with_plain_gains)
-
-
-def is_duel(game: Game) -> bool:
-    return len(game.shape) == 2 and game.is_constant_sum
 
 
 def seen_payoffs(game: Game) -> tuple[Rescaled, ...]:

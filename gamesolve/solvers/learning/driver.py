@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import count, takewhile
 from typing import Any, Protocol, TypeAlias
 
-from gamesolve.analysis.regret import audit
 from gamesolve.model.errors import InputError
 from gamesolve.model.game import Game
 from gamesolve.model.history import Checkpoint
@@ -15,6 +14,7 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Floats
 from gamesolve.solvers.conclusion import conclude
+from gamesolve.solvers.learning.arena import gap_of
 from gamesolve.solvers.learning.averages import Average, Tally, assess, is_steep
 
 MOST_DEFAULT_ROUNDS = 10**7
@@ -160,8 +160,7 @@ def _report(
     cut_short: bool = False,
 ) -> Result:
     final = history[-1]
-    standings = audit(game, final.last, "nash", run.tol).standings
-    last_gap = float(max(standing.regret for standing in standings))
+    last = gap_of(game, final.last, run.tol)
     notes = [f"This is the average of rounds {average.first_round:,} to {average.last_round:,}."]
     if average.first_round == average.last_round:
         notes = [f"This is the play of round {average.last_round:,}."]
@@ -169,7 +168,8 @@ def _report(
         notes.append("The start is an equilibrium already; --start gives another.")
     if average.last_round < final.round:
         notes.append(f"It was the best seen. At round {final.round:,} the gap is {final.gap:.3g}.")
-    notes.append(f"The last iterate, {_spelled(game, final.last)}has Nash regret {last_gap:.3g}.")
+    spelled = _spelled(game, final.last)
+    notes.append(f"The last iterate, {spelled}has Nash regret {last.regret:.3g}.")
     return conclude(
         game,
         run,
@@ -181,8 +181,8 @@ def _report(
             "averaged_rounds": [average.first_round, average.last_round],
             "last_iterate": {
                 "strategies": final.last,
-                "payoffs": [game.sign * float(standing.payoff) + 0.0 for standing in standings],
-                "regret": last_gap,
+                "payoffs": list(last.payoffs),
+                "regret": last.regret,
             },
         },
         notes=notes,

@@ -9,14 +9,9 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.learning.layout import HEDGE, PERTURBED_LEADER, REPLICATOR
 from gamesolve.numerics.learning.learners import Rule, hedge_rate
-from gamesolve.solvers.learning.averages import is_duel, relative_scales, seen_payoffs
-from gamesolve.solvers.learning.driver import drive
-from gamesolve.solvers.learning.setup import (
-    clips,
-    no_regret_concept,
-    self_play,
-    starting_profile,
-)
+from gamesolve.solvers.learning.averages import relative_scales, seen_payoffs
+from gamesolve.solvers.learning.setup import clips, learn
+from gamesolve.solvers.zero_sum.value import is_duel
 
 _DEFAULT_STEP = 0.05
 
@@ -49,9 +44,7 @@ def mwu(
     $ gamesolve mwu games/rps.yaml --optimistic --start '1/2,1/4,1/4'
     """
     rules = _rules(game, HEDGE, eta, optimistic)
-    concept = no_regret_concept(game)
-    dynamics = self_play(game, run, rules, starting_profile(game, start), concept)
-    return drive(game, run, dynamics, concept, iterations, max_iterations)
+    return learn(game, run, rules, start, iterations, max_iterations)
 
 
 def ftpl(
@@ -71,9 +64,7 @@ def ftpl(
     $ gamesolve ftpl games/chicken.yaml --seed 1
     """
     rules = _rules(game, PERTURBED_LEADER, eta, optimistic=False)
-    concept = no_regret_concept(game)
-    dynamics = self_play(game, run, rules, starting_profile(game, start), concept)
-    return drive(game, run, dynamics, concept, iterations, max_iterations)
+    return learn(game, run, rules, start, iterations, max_iterations)
 
 
 def replicator(
@@ -102,9 +93,7 @@ def replicator(
         Rule(REPLICATOR, _DEFAULT_STEP / scale if step is None else step * own.unit, optimism=0.5)
         for scale, own in zip(relative_scales(game), seen_payoffs(game), strict=True)
     ]
-    concept = no_regret_concept(game)
-    dynamics = self_play(game, run, rules, starting_profile(game, start), concept)
-    return drive(game, run, dynamics, concept, iterations, max_iterations)
+    return learn(game, run, rules, start, iterations, max_iterations)
 
 
 def _rules(game: Game, code: int, eta: float | None, optimistic: bool) -> list[Rule]:

@@ -10,14 +10,9 @@ from gamesolve.model.run import Run
 from gamesolve.numerics.learning.layout import HEDGE, MATCHING, MATCHING_PLUS
 from gamesolve.numerics.learning.learners import MOST_SWAP_ACTIONS, Rule, hedge_rate
 from gamesolve.numerics.learning.self_play import Schedule
-from gamesolve.solvers.learning.averages import is_duel, relative_scales
-from gamesolve.solvers.learning.driver import drive
-from gamesolve.solvers.learning.setup import (
-    clips,
-    no_regret_concept,
-    self_play,
-    starting_profile,
-)
+from gamesolve.solvers.learning.averages import relative_scales
+from gamesolve.solvers.learning.setup import clips, learn
+from gamesolve.solvers.zero_sum.value import is_duel
 
 Variant = Literal["plain", "plus", "predictive"]
 Averaging = Literal["uniform", "linear", "quadratic"]
@@ -69,9 +64,7 @@ def rm(
     )
     code = MATCHING if variant == "plain" else MATCHING_PLUS
     rules = [Rule(code, optimism=variant == "predictive", clip=clip) for clip in clips(game)]
-    concept = no_regret_concept(game)
-    dynamics = self_play(game, run, rules, starting_profile(game, start), concept, schedule)
-    return drive(game, run, dynamics, concept, iterations, max_iterations)
+    return learn(game, run, rules, start, iterations, max_iterations, schedule)
 
 
 def swap(
@@ -103,5 +96,4 @@ def swap(
         Rule(code, hedge_rate(size) / scale, clip=clip, swap=True)
         for size, scale, clip in zip(game.shape, relative_scales(game), clips(game), strict=True)
     ]
-    dynamics = self_play(game, run, rules, starting_profile(game, start), "ce")
-    return drive(game, run, dynamics, "ce", iterations, max_iterations)
+    return learn(game, run, rules, start, iterations, max_iterations)

@@ -9,8 +9,8 @@ from gamesolve.model.mixture import Mixture
 from gamesolve.model.oracle_game import OracleGame, OracleResult
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Floats
-from gamesolve.solvers.learning.arena import Gap, Mixtures
-from gamesolve.solvers.learning.psro import conclude_training, gap_of
+from gamesolve.solvers.learning.arena import Gap, Mixtures, gap_of
+from gamesolve.solvers.learning.psro import conclude_training
 from gamesolve.solvers.learning.training import Training
 from gamesolve.solvers.zero_sum.explored import Explored
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
 from gamesolve.model.mixture import Mixture
 from gamesolve.model.options import Iterations, MaxIterations, Start
@@ -12,15 +11,16 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import EPSILON, Floats
 from gamesolve.numerics.contraction import action_values
-from gamesolve.numerics.matrix_game.basis import spread
 from gamesolve.solvers.conclusion import conclude
-from gamesolve.solvers.learning.arena import Gap, Mixtures
-from gamesolve.solvers.learning.averages import is_duel, seen_payoffs
+from gamesolve.solvers.learning.arena import Gap, Mixtures, gap_of
+from gamesolve.solvers.learning.averages import seen_payoffs
 from gamesolve.solvers.learning.driver import with_findings
 from gamesolve.solvers.learning.fictitious import fp
 from gamesolve.solvers.learning.populations import Meta
 from gamesolve.solvers.learning.setup import first_actions, starting_profile
 from gamesolve.solvers.learning.training import Training, train
+from gamesolve.solvers.zero_sum.oracle import as_vectors
+from gamesolve.solvers.zero_sum.value import is_duel
 
 
 def psro(
@@ -69,16 +69,6 @@ def conclude_training(
     )
 
 
-def gap_of(game: Game, profile: Sequence[Floats], tol: float) -> Gap:
-    standings = audit(game, profile, "nash", tol).standings
-    regrets = tuple(float(standing.regret) for standing in standings)
-    return Gap(
-        payoffs=tuple(game.sign * float(standing.payoff) + 0.0 for standing in standings),
-        regrets=regrets,
-        shortfall=max(regret / scale for regret, scale in zip(regrets, game.scales, strict=True)),
-    )
-
-
 def _as_populations(game: Game, run: Run, result: Result) -> Result:
     """A result of fictitious play, whose kernel plays the same rounds far faster."""
     average = result.history[-1].average
@@ -118,7 +108,4 @@ class _TensorArena:
         return self.game.actions[player][action]
 
     def vectors(self, mixtures: Mixtures[int]) -> tuple[Floats, ...]:
-        return tuple(
-            spread(mixture.weights, mixture.actions, size)
-            for mixture, size in zip(mixtures, self.game.shape, strict=True)
-        )
+        return as_vectors(mixtures, self.game.shape)

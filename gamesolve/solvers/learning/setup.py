@@ -1,4 +1,4 @@
-"""From a game and a rule for each player to learners in self-play."""
+"""From a game and a rule for each player to learners in self-play, and on to a result."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from gamesolve.formats.profiles import parse_profile
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept
+from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Array, Floats
 from gamesolve.numerics.learning.learners import Learners, Rule
@@ -18,7 +19,9 @@ from gamesolve.numerics.learning.self_play import (
     Schedule,
     SelfPlay,
 )
-from gamesolve.solvers.learning.averages import STEEPNESS, is_duel, relative_scales, seen_payoffs
+from gamesolve.solvers.learning.averages import STEEPNESS, relative_scales, seen_payoffs
+from gamesolve.solvers.learning.driver import drive
+from gamesolve.solvers.zero_sum.value import is_duel
 
 # Single precision errs by about 1e-7 of the payoff range, which must be far below the tolerance.
 _FINEST_IN_SINGLE_PRECISION = 1e-5
@@ -42,6 +45,21 @@ def starting_profile(game: Game, start: Any, default: list[Floats] | None = None
     if start is not None:
         return [strategy.astype(np.float64) for strategy in parse_profile(game, start)]
     return default or [np.full(size, 1 / size) for size in game.shape]
+
+
+def learn(
+    game: Game,
+    run: Run,
+    rules: Sequence[Rule],
+    start: Any,
+    iterations: int | None,
+    max_iterations: int | None,
+    schedule: Schedule | None = None,
+) -> Result:
+    """Self-play from --start, judged by the concept that such rules approach."""
+    concept: Concept = "ce" if rules[0].swap else no_regret_concept(game)
+    dynamics = self_play(game, run, rules, starting_profile(game, start), concept, schedule)
+    return drive(game, run, dynamics, concept, iterations, max_iterations)
 
 
 def self_play(

@@ -12,7 +12,7 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.contraction import action_values
 from gamesolve.solvers.conclusion import LARGEST_EXACT_SUPPORT, conclude
-from gamesolve.solvers.nash.fractions import recover_fractions
+from gamesolve.solvers.nash.fraction_recovery import recover_fractions
 from gamesolve.solvers.nash.refining import refined, with_fractions
 from gamesolve.solvers.nash.two_mixers import solve_exactly
 

@@ -12,12 +12,12 @@ from gamesolve.model.game import Game
 from gamesolve.model.points import Profile
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
+from gamesolve.numerics.arrays import as_rows
 from gamesolve.numerics.enumeration.engine import Engine
 from gamesolve.numerics.enumeration.face import members
 from gamesolve.numerics.enumeration.meter import Halted
 from gamesolve.numerics.enumeration.optimum import Candidate, Optimum
 from gamesolve.numerics.enumeration.polytopes import Polytopes, Subtree
-from gamesolve.numerics.whole_numbers import as_rows
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.lemke_paths import last_resort
 from gamesolve.solvers.nash.search_log import SearchLog

@@ -22,7 +22,7 @@ from gamesolve.numerics.multilinear.search import search
 from gamesolve.numerics.multilinear.settling import Finding
 from gamesolve.numerics.multilinear.supports import Payoffs
 from gamesolve.solvers.conclusion import conclude
-from gamesolve.solvers.nash.fractions import recover_fractions
+from gamesolve.solvers.nash.fraction_recovery import recover_fractions
 from gamesolve.solvers.nash.isolated_log import Log
 from gamesolve.solvers.nash.refining import refined, with_fractions
 

@@ -11,7 +11,7 @@ from gamesolve.numerics.arrays import Ints
 from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.multilinear.settling import Finding
 from gamesolve.numerics.multilinear.supports import Support
-from gamesolve.solvers.nash.refining import key
+from gamesolve.solvers.nash.refining import float_key
 
 _MOST_NUMBERS_IN_A_NOTE = 6
 
@@ -92,8 +92,10 @@ class Log:
 
     def _samples(self, result: Result) -> list[int | None]:
         """For each continuum, where its sample stands in the result."""
-        places = {key(found.strategies): index for index, found in enumerate(result.equilibria)}
-        return [places.get(key(finding.points[0])) for finding in self.continua]
+        places = {
+            float_key(found.strategies): index for index, found in enumerate(result.equilibria)
+        }
+        return [places.get(float_key(finding.points[0])) for finding in self.continua]
 
     def _some_of(self, supports: list[Support]) -> str:
         others = len(set(supports)) - 1

@@ -12,12 +12,12 @@ from gamesolve.model.game import Game
 from gamesolve.model.points import pure_profile
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import Floats, Ints
+from gamesolve.numerics.arrays import Floats, Ints, spread
 from gamesolve.numerics.contraction import action_values
 from gamesolve.numerics.homotopy.follower import Care
 from gamesolve.numerics.homotopy.indifference import equilibria_near, largest_regret
 from gamesolve.numerics.homotopy.logit import SATURATION, Logit
-from gamesolve.numerics.polymatrix import Polymatrix, spread
+from gamesolve.numerics.polymatrix import Polymatrix
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.candidates import Candidates
 from gamesolve.solvers.nash.gains import scaled_gains

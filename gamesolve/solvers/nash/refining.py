@@ -95,9 +95,11 @@ def _digits_needed(game: Game, tol: float) -> int:
 def with_fractions(result: Result, game: Game, run: Run, points: Iterable[Profile]) -> Result:
     """Where only decimals are shown and they miss the tolerance, add the fractions verified."""
     equilibria, notes = list(result.equilibria), result.notes
-    inexact = {key(found.strategies): k for k, found in enumerate(equilibria) if not found.exact}
+    inexact = {
+        float_key(found.strategies): k for k, found in enumerate(equilibria) if not found.exact
+    }
     for point in filter(is_exact_point, points) if inexact else ():
-        index = inexact.get(key(point))
+        index = inexact.get(float_key(point))
         if index is not None and not audit(game, in_floats(point), "nash", run.tol).passed:
             fractions = [list(map(fraction_text, strategy)) for strategy in point]
             equilibria[index] = replace(equilibria[index], details={"fractions": fractions})
@@ -108,6 +110,6 @@ def with_fractions(result: Result, game: Game, run: Run, points: Iterable[Profil
     return replace(result, equilibria=tuple(equilibria), notes=notes)
 
 
-def key(profile: Profile) -> tuple[bytes, ...]:
+def float_key(profile: Profile) -> tuple[bytes, ...]:
     """The same for a point, and for the equilibrium that a result shows for it."""
     return tuple(strategy.astype(float).tobytes() for strategy in profile)

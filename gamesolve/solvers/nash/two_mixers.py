@@ -8,9 +8,8 @@ import numpy as np
 
 from gamesolve.model.game import Game
 from gamesolve.model.points import Profile, pure_strategy
-from gamesolve.numerics.arrays import Exacts, Floats, Ints, Stop
+from gamesolve.numerics.arrays import Exacts, Floats, Ints, Stop, as_rows, spread
 from gamesolve.numerics.exact_solve import solve_integers
-from gamesolve.numerics.polymatrix import spread
 from gamesolve.numerics.rationals import as_fractions
 
 _MOST_PAYOFFS_READ = 5_000_000
@@ -87,7 +86,7 @@ def solve_exactly(game: Game, profile: Profile) -> list[Exacts] | None:
     size = len(supports[mixers[0]])
     exact = [pure_strategy(n, int(used[0])) for n, used in zip(game.shape, supports, strict=True)]
     for player, opponent in (mixers, mixers[::-1]):
-        block = np.moveaxis(game.integer_block(player, supports)[0], player, 0).reshape(size, size)
+        block = as_rows(game.integer_block(player, supports)[0], player)
         equations = block - block[0]
         equations[0] = 1
         solution = solve_integers(equations, np.array([1] + [0] * (size - 1), dtype=object))

@@ -18,8 +18,7 @@ from gamesolve.model.game import Game
 from gamesolve.model.points import Concept, Joint, Profile, is_exact_point
 from gamesolve.model.run import Run
 from gamesolve.model.verdict import Judgement, PlayerVerdict
-from gamesolve.numerics.arrays import Array, Number, is_exact
-from gamesolve.numerics.whole_numbers import as_rows
+from gamesolve.numerics.arrays import Array, Number, as_rows, is_exact
 from gamesolve.solvers.zero_sum.lp import lp
 
 _MOST_NAMED = 6

@@ -18,9 +18,8 @@ from gamesolve.model.mixture import Mixture
 from gamesolve.model.oracle_game import OracleGame, OracleResult
 from gamesolve.model.result import Result
 from gamesolve.numerics.arrays import Array, Floats, is_exact
-from gamesolve.numerics.matrix_game.basis import spread
 from gamesolve.numerics.rationals import Positions, Rationals, to_fraction
-from gamesolve.solvers.zero_sum.oracle import MatrixOracle, facing
+from gamesolve.solvers.zero_sum.oracle import MatrixOracle, as_vectors, facing
 
 # An oracle that works in floats may miss the best payoff by this much of the largest.
 _ORACLE_ROUNDING = 1e-9
@@ -98,10 +97,7 @@ class Explored:
         return replies
 
     def vectors(self, mixtures: Sequence[Mixture[int]]) -> tuple[Array, ...]:
-        return tuple(
-            spread(mixture.weights, mixture.actions, size)
-            for mixture, size in zip(mixtures, self.shape, strict=True)
-        )
+        return as_vectors(mixtures, self.shape)
 
     def with_actions(self, result: Result) -> OracleResult:
         """A result on `game`, as one on the whole game."""

@@ -10,7 +10,7 @@ from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import EPSILON, Exacts, Floats, Ints
+from gamesolve.numerics.arrays import EPSILON, Exacts, Floats, Ints, spread
 from gamesolve.numerics.entropy import DenseInequalities, Spread, Watch, entropy, maximise_entropy
 from gamesolve.numerics.entropy_precise import (
     BEARABLE_HEIGHT,
@@ -18,7 +18,7 @@ from gamesolve.numerics.entropy_precise import (
     fits,
     maximise_precisely,
 )
-from gamesolve.numerics.matrix_game.basis import Effort, spread
+from gamesolve.numerics.matrix_game.basis import Effort
 from gamesolve.numerics.matrix_game.certify import make_exact
 from gamesolve.numerics.matrix_game.floating import solve_float_game
 from gamesolve.numerics.rationals import over_common_denominator

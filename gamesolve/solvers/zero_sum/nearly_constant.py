@@ -9,8 +9,8 @@ from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
 from gamesolve.model.points import Profile
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import Ints
-from gamesolve.numerics.matrix_game.basis import Basis, Effort, spread
+from gamesolve.numerics.arrays import Ints, spread
+from gamesolve.numerics.matrix_game.basis import Basis, Effort
 from gamesolve.numerics.matrix_game.exact import solve_integer_game
 
 # Without --exact, the last digits are not worth more work than this.

@@ -6,9 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from gamesolve.model.game import Game
-from gamesolve.model.mixture import Action
-from gamesolve.numerics.arrays import Array, Floats, is_exact
-from gamesolve.numerics.matrix_game.basis import spread
+from gamesolve.model.mixture import Action, Mixture
+from gamesolve.numerics.arrays import Array, Floats, is_exact, spread
 from gamesolve.numerics.matrix_game.certify import might_be_best
 from gamesolve.numerics.rationals import Rationals, over_common_denominator
 
@@ -67,3 +66,11 @@ def facing(
     if player == 0:
         return oracle.payoffs(own, opposing)
     return -oracle.payoffs(opposing, own).rearranged(np.transpose)
+
+
+def as_vectors(mixtures: Sequence[Mixture[int]], shape: Sequence[int]) -> tuple[Array, ...]:
+    """Mixtures of positions, each with a probability for every action."""
+    return tuple(
+        spread(mixture.weights, mixture.actions, size)
+        for mixture, size in zip(mixtures, shape, strict=True)
+    )

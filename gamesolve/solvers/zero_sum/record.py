@@ -13,8 +13,7 @@ from gamesolve.model.mixture import Mixture
 from gamesolve.model.points import is_exact_point
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
-from gamesolve.numerics.arrays import Array, Number
-from gamesolve.numerics.matrix_game.basis import spread
+from gamesolve.numerics.arrays import Array, Number, spread
 from gamesolve.solvers.zero_sum.restricted import RestrictedGame, Step
 from gamesolve.solvers.zero_sum.value import conclude_with_value
 

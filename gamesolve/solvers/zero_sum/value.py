@@ -20,6 +20,11 @@ _LONGEST_DENOMINATOR = 10**4
 _EXACT_WORK_UNASKED = 10**8
 
 
+def is_duel(game: Game) -> bool:
+    """Whether there are two players whose payoffs have a constant sum."""
+    return len(game.shape) == 2 and game.is_constant_sum
+
+
 def require_constant_sum(game: Game, method: str) -> None:
     if len(game.shape) != 2:
         raise NotApplicable(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gamesolve import Game
-from gamesolve.solvers.nash.fractions import recover_fractions
+from gamesolve.solvers.nash.fraction_recovery import recover_fractions
 
 
 def pennies_with_stake(stake):
