@@ -5,10 +5,11 @@ Floats decide where a bound on their rounding error allows it. Exact arithmetic 
 
 import math
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from gamesolve.analysis.readings import ActionValues, Memory, checked_weights, read_strategy
 from gamesolve.model.game import SMALL_GAME_PAYOFFS, Game
 from gamesolve.model.points import Concept, Joint, Point, Profile, is_exact_point
 from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Ints, Number
@@ -20,7 +21,6 @@ _TOO_FEW_TO_SCREEN = 256
 _NO_REGRET = Fraction(0)
 _SPARSE = 16  # a distribution on fewer than one cell in this many
 _SMALLEST_NORMAL = 2.0**-1022
-_MOST_REMEMBERED = 1024
 
 
 class Standing(NamedTuple):
@@ -37,24 +37,6 @@ class Standing(NamedTuple):
 class Audit(NamedTuple):
     standings: tuple[Standing, ...]
     passed: bool
-
-
-class _Reading:
-    """An exact strategy as whole numbers, and the values of the replies to it, once known."""
-
-    __slots__ = ("fractions", "replies", "total", "weights")
-
-    def __init__(self, strategy: Exacts) -> None:
-        self.fractions = strategy.tolist()  # kept alive, so that no others get their addresses
-        self.weights, self.total = _weights(strategy)
-        self.replies: _Values | None = None
-
-
-# What audits of one game have worked out, by player and by the addresses of a strategy's
-# fractions. Fractions never change, so the same objects are the same strategy.
-Memory: TypeAlias = dict[tuple[int, bytes], _Reading]
-# The actions that matter (None for all), and their values over a denominator.
-_Values: TypeAlias = tuple[Ints | None, Exacts, int]
 
 
 def audit(
@@ -80,15 +62,6 @@ def _require_probabilities(point: Point) -> None:
     for vector in [point.probabilities] if isinstance(point, Joint) else point:
         if not (vector.min() >= 0 and abs(vector.sum() - 1) <= 1e-12):
             raise ArithmeticError("a solver proposed probabilities that are no distribution")
-
-
-def _weights(vector: Exacts) -> tuple[Exacts, int]:
-    """Exact probabilities over a common denominator."""
-    weights, total = over_common_denominator(vector)
-    listed = weights.tolist()
-    if min(listed) < 0 or sum(listed) != total:
-        raise ArithmeticError("a solver proposed fractions that are no distribution")
-    return weights, total
 
 
 def _read_exactly(point: Point) -> Point:
@@ -165,11 +138,11 @@ def _is_noise(game: Game, point: Point, player: int, payoff: float) -> bool:
 def _exact_standings(game: Game, point: Point, concept: Concept, memory: Memory) -> list[Standing]:
     players = range(len(game.shape))
     if isinstance(point, Joint):
-        weights, total = _weights(point.probabilities)
+        weights, total = checked_weights(point.probabilities)
         return [
             _exact_joint_standing(game, point.cells, weights, total, concept, p) for p in players
         ]
-    readings = [_reading(strategy, player, memory) for player, strategy in enumerate(point)]
+    readings = [read_strategy(strategy, player, memory) for player, strategy in enumerate(point)]
     all_weights = [reading.weights for reading in readings]
     common = math.prod([reading.total for reading in readings])
     standings = []
@@ -191,16 +164,7 @@ def _exact_standings(game: Game, point: Point, concept: Concept, memory: Memory)
     return standings
 
 
-def _reading(strategy: Exacts, player: int, memory: Memory) -> _Reading:
-    key = player, strategy.tobytes()
-    if key not in memory:
-        if len(memory) == _MOST_REMEMBERED:
-            memory.clear()
-        memory[key] = _Reading(strategy)
-    return memory[key]
-
-
-def _exact_values(game: Game, profile: Profile, weights: list[Exacts], player: int) -> _Values:
+def _exact_values(game: Game, profile: Profile, weights: list[Exacts], player: int) -> ActionValues:
     if game.payoffs.size <= SMALL_GAME_PAYOFFS:
         integers, denominator = game.integers
         return None, action_values(integers[player], weights, player), denominator

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from operator import truediv
 from typing import Any, cast
 
 import numpy as np
 
-from gamesolve.analysis.regret import Memory, audit
+from gamesolve.analysis.readings import Memory, read_strategy
+from gamesolve.analysis.regret import audit
 from gamesolve.model.game import Game
 from gamesolve.model.history import Checkpoint
 from gamesolve.model.points import Concept, Joint, Point, is_exact_point
@@ -85,7 +85,7 @@ def _judge(
             joint.probabilities if joint else None,
         )
     return Equilibrium(
-        strategies=tuple(map(_rounded, strategies)),
+        strategies=tuple([_rounded(s, player, memory) for player, s in enumerate(strategies)]),
         payoffs=tuple(map(float, payoffs)),
         regrets=tuple(float(standing.regret) for standing in verdict.standings),
         accepted=verdict.passed,
@@ -94,11 +94,10 @@ def _judge(
     )
 
 
-def _rounded(strategy: Array) -> Floats:
-    if not is_exact(strategy):
-        return strategy.astype(np.float64)
-    # Three times as quick as converting each Fraction through its own method.
-    return np.array([truediv(*p.as_integer_ratio()) for p in strategy.tolist()])
+def _rounded(strategy: Array, player: int, memory: Memory) -> Floats:
+    if is_exact(strategy):
+        return read_strategy(strategy, player, memory).rounded()
+    return strategy.astype(np.float64)
 
 
 def _renumbered(components: Iterable[Iterable[Iterable[int]]], order: list[int]) -> Components:

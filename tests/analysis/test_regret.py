@@ -83,3 +83,17 @@ def test_screening_a_large_game_in_floats_keeps_a_tiny_gain():
 def test_what_is_no_distribution_is_never_judged(bad):
     with pytest.raises(ArithmeticError):
         audit(Game(np.eye(2)), [np.array(bad), np.array(bad)], "nash", 1)
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (20, 20), (4, 300), (3, 3, 3)])
+def test_a_shared_memory_changes_no_verdict(shape):
+    rng = np.random.default_rng(0)
+    game, memory = Game(rng.integers(0, 9, (len(shape), *shape))), {}
+    shares = np.array([Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)])
+    # The same arrays and the same fractions, in ever new places.
+    profile = [np.zeros(size, dtype=object) for size in shape]
+    for turn in range(60):
+        for player in {turn % len(shape)} if turn else range(len(shape)):
+            profile[player][:] = 0
+            profile[player][rng.permutation(4 if shape[player] > 3 else 3)[:3]] = shares
+        assert audit(game, profile, "nash", 0, memory) == audit(game, profile, "nash", 0)

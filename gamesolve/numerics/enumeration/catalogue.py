@@ -4,6 +4,7 @@ A leaf is a convex set of equilibria. The leaf that holds an inner point of a ma
 holds all of that set, so the maximal sets are among the leaves and need no search for cliques.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -12,6 +13,8 @@ from gamesolve.numerics.enumeration.polytopes import Faces, Leaf, Polytopes
 from gamesolve.numerics.enumeration.vertices import Weights, vertices
 
 Pair: TypeAlias = tuple[Weights, Weights]
+
+_RECENT_COVERS = 16
 
 
 class Catalogue:
@@ -25,18 +28,19 @@ class Catalogue:
         # those on which it is not zero.
         self._continua: list[tuple[Leaf, list[int]]] = []
         self._continua_using = [[0] * polytopes.labels[1].stop for _ in (0, 1)]
-        self._last_cover = 0
+        self._recent_covers: deque[Leaf] = deque(maxlen=_RECENT_COVERS)
 
     def covers(self, leaf: Leaf) -> bool:
         """Whether a continuum that is already recorded holds this leaf."""
         if not self._continua:
             return False
-        # Leaves that follow one another tend to lie in the same continuum.
-        first, second = self._continua[self._last_cover][0]
-        if not (first & ~leaf[0] or second & ~leaf[1]):
-            return True
+        # Leaves that follow one another tend to lie in the same few continua.
+        first, second = ~leaf[0], ~leaf[1]
+        for cover in self._recent_covers:
+            if not (cover[0] & first or cover[1] & second):
+                return True
         if containing := self._containing(leaf):
-            self._last_cover = containing.bit_length() - 1
+            self._recent_covers.appendleft(self._continua[containing.bit_length() - 1][0])
         return bool(containing)
 
     def add(self, faces: Faces) -> Iterator[Pair]:

@@ -8,6 +8,7 @@ from gamesolve.numerics.enumeration.face import Face
 from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.enumeration.polytopes import Cut, Faces, Leaf, Polytopes, Subtree
 from gamesolve.numerics.enumeration.search import ExactSearch, Watcher
+from gamesolve.numerics.kernel import WORK_WORTH_IMPORTING_NUMBA
 
 if TYPE_CHECKING:
     from gamesolve.numerics.enumeration.screen import Screen, Survivor
@@ -17,8 +18,8 @@ _TOO_SMALL_TO_SCREEN = math.comb(10, 5)
 # Up to 14x14, the exact search often ends before Numba would have been imported. A larger game
 # gets a shorter head start, in case it is an easy one.
 _LARGEST_WITH_LONG_START = math.comb(28, 14)
-_LONG_START = 2_000_000
-_SHORT_START = 300_000
+_LONG_START = 4_000_000
+_SHORT_START = 200_000
 
 
 class Bound(Protocol):
@@ -104,7 +105,8 @@ class Engine:
         if self.repeatable:
             return False
         work, self._work_reported = self.meter.work - self._work_reported, self.meter.work
-        return screen_nodes.for_work(work) is not screen_nodes.interpreted
+        steps = work * WORK_WORTH_IMPORTING_NUMBA / _LONG_START
+        return screen_nodes.for_work(steps) is not screen_nodes.interpreted
 
     def _decide_last_survivor(self) -> Iterator[Faces]:
         zeros, used = survivor = self._survivors[-1]

@@ -8,10 +8,14 @@ one of the faces, any pair of their points is an equilibrium: that is a leaf.
 from collections.abc import Callable, Iterator
 from typing import Literal, Protocol, TypeAlias
 
+from gamesolve.numerics.enumeration.face import Face, members
 from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.enumeration.polytopes import Faces, Polytopes, Subtree
 
 Outcome: TypeAlias = Literal["impossible", "no better", "branch", "leaf"]
+
+# Distances are whole numbers, since payoffs may be too long for floats.
+_DISTANCE_UNITS = 100
 
 
 class Watcher(Protocol):
@@ -111,18 +115,23 @@ class ExactSearch:
         return None
 
     def _most_violated(self, faces: Faces) -> int:
-        """The open label with the largest product of weight and slack at the two vertices."""
-        first, second = faces
-        values = {label: row[-1] for label, row in zip(second.basic, second.rows, strict=True)}
-        undecided: int = self.polytopes.every_label & ~(first.zeros | second.zeros)
-        best, largest = (undecided & -undecided).bit_length() - 1, 0
-        tops, boundary = self.polytopes.tops, self.polytopes.labels[1].start
-        for label, row in zip(first.basic, first.rows, strict=True):
-            if label in values:
-                product = row[-1] * values[label] * tops[label >= boundary]
-                if product > largest:
-                    best, largest = label, product
-        return best
+        """The open label that is farthest from zero at both vertices."""
+        undecided = self.polytopes.every_label & ~(faces[0].zeros | faces[1].zeros)
+        first, second = (self._distances(faces[side], side, undecided) for side in (0, 1))
+        return max(members(undecided), key=lambda label: first.get(label, 1) * second.get(label, 1))
+
+    def _distances(self, face: Face, side: int, labels: int) -> dict[int, int]:
+        """For basic variables: the value over the rate at which the columns lower it, plus 1."""
+        own, top = self.polytopes.own[side], self.polytopes.tops[side]
+        reaches = [1 if own >> label & 1 else top for label in face.nonbasic]
+        distances = {}
+        for label, row in zip(face.basic, face.rows, strict=True):
+            if labels >> label & 1:
+                fall = sum(
+                    [rate * reach for rate, reach in zip(row, reaches, strict=False) if rate < 0]
+                )
+                distances[label] = 1 + _DISTANCE_UNITS * top * row[-1] // (1 - fall)
+        return distances
 
 
 def _fixed(faces: Faces, side: int, labels: int) -> Faces | None:

@@ -8,6 +8,7 @@ from gamesolve import Game
 from gamesolve.generators import generate
 from gamesolve.numerics.lemke_howson import kernel
 from gamesolve.numerics.lemke_howson.path import ExactPolyhedra, Path
+from gamesolve.numerics.lemke_howson.race import promising_labels
 from gamesolve.numerics.lemke_howson.vertex import weights
 from gamesolve.solvers.nash.lemke_paths import in_floats
 from tests.support import tied_payoffs
@@ -112,3 +113,14 @@ def test_drift_is_noticed_and_repaired():
         walked(path, 1000)
     assert (disturbed.outcome, disturbed.pivots) == ("equilibrium", clean.pivots)
     assert weights(disturbed.vertices[0]) == pytest.approx(weights(clean.vertices[0]), abs=1e-12)
+
+
+def test_labels_are_ordered_by_what_they_lose_against_the_best_reply():
+    game = generate("random", 70, 45, real=True)
+    first, second = game.payoffs / np.array(game.scales)[:, None, None]
+    losses = [
+        own[:, reply].max() - own[action, reply]
+        for own, theirs in ((first, second), (second.T, first.T))
+        for action, reply in enumerate(theirs.argmax(axis=1))
+    ]
+    assert promising_labels(in_floats(game)) == np.argsort(losses, kind="stable").tolist()
