@@ -42,3 +42,10 @@ def best_value(payoffs, concept, weights, least_welfare=None, method="highs"):
         solution = linprog(-costs, matrix, limits, [np.append(total, 0)], [1], bounds, method)
     assert solution.status == 0, solution.message
     return -solution.fun
+
+
+def dense(result):
+    """The distribution that a result holds, with a probability for every cell."""
+    joint, tensor = result.equilibria[0].distribution, np.zeros(result.game.shape)
+    tensor[tuple(joint.cells.T)] = joint.probabilities
+    return tensor

@@ -107,3 +107,13 @@ def integrated_branch(payoffs, lambda_):
     start = np.concatenate([*(np.full(size, 1 / size) for size in shape), [0]])
     path = solve_ivp(tangent, (0, 1e3), start, "DOP853", events=arrival, rtol=1e-8, atol=1e-10)
     return path.y_events[0][0][:-1]
+
+
+def float_regrets(game, strategies):
+    regrets = []
+    for player, own in enumerate(strategies):
+        values = np.moveaxis(game.payoffs[player], player, 0)
+        for other in reversed([*strategies[:player], *strategies[player + 1 :]]):
+            values = values @ other
+        regrets.append(values.max() - values @ own)
+    return np.array(regrets)

@@ -5,13 +5,9 @@ import pytest
 
 import gamesolve
 from gamesolve.model.run import Observer
+from tests.many_player_games import float_regrets
 from tests.shell import cli
 from tests.support import GAMES, bundled
-
-
-def exploitability(game, row, column):
-    rows, columns = game.payoffs[0] @ column, row @ game.payoffs[1]
-    return np.array([rows.max() - row @ rows, columns.max() - columns @ column])
 
 
 @pytest.mark.parametrize(
@@ -28,7 +24,7 @@ def test_every_method_is_held_to_the_same_measure(game, methods):
     for entrant in report.entrants:
         oracle = entrant.method in ("do", "psro")
         alone = gamesolve.solve(game, entrant.method, **({} if oracle else {"iterations": 80}))
-        gains = [exploitability(game, *(p.last if oracle else p.average)) for p in alone.history]
+        gains = [float_regrets(game, p.last if oracle else p.average) for p in alone.history]
         assert entrant.rounds == tuple(point.round for point in alone.history)
         assert entrant.exploitability == pytest.approx([max(gain) for gain in gains], abs=1e-9)
         within = [(gain <= 0.02 * np.array(game.scales)).all() for gain in gains]

@@ -8,16 +8,14 @@ from scipy.optimize import linprog, nnls
 
 import gamesolve
 from gamesolve import Game, NotApplicable
-from tests.correlated_reference import covariant, incentive_matrix
+from tests.correlated_reference import covariant, dense, incentive_matrix
 from tests.support import bundled, tied_payoffs
 
 
 def most_spread_out(game, concept):
     result = gamesolve.solve(game, concept, objective="entropy")
     assert result.status == "solved"
-    joint, tensor = result.equilibria[0].distribution, np.zeros(game.shape)
-    tensor[tuple(joint.cells.T)] = joint.probabilities
-    return tensor
+    return dense(result)
 
 
 def assert_optimal(payoffs, concept):

@@ -8,6 +8,7 @@ import pytest
 import gamesolve
 from gamesolve.numerics.contraction import action_values
 from gamesolve.solvers.learning import setup
+from tests.correlated_reference import dense
 from tests.support import DATA, GAMES, bundled, needs_data
 
 NO_REGRET = ["mwu", "rm", "ftpl", "swap", "replicator", "odo"]
@@ -73,12 +74,6 @@ def self_play(game, learners, rounds, power=0, alternating=False):
             seen = play if alternating else last
             play[player] = learner.send(action_values(game.payoffs[player], seen, player))
     return joint / joint.sum(), last
-
-
-def dense(result):
-    joint, tensor = result.equilibria[0].distribution, np.zeros(result.game.shape)
-    tensor[tuple(joint.cells.T)] = joint.probabilities
-    return tensor
 
 
 @pytest.mark.parametrize("shape", [(4, 3), (2, 3, 4)])

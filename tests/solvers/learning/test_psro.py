@@ -7,19 +7,14 @@ from hypothesis import strategies as st
 
 import gamesolve
 from gamesolve.model.run import Observer
+from tests.many_player_games import float_regrets
 from tests.matrix_games import value_by_highs
 from tests.shell import cli
 from tests.support import bundled, tied_payoffs
 
 
 def true_gap(game, strategies):
-    gaps = []
-    for player, own in enumerate(strategies):
-        values = np.moveaxis(game.payoffs[player], player, 0)
-        for other in reversed([*strategies[:player], *strategies[player + 1 :]]):
-            values = values @ other
-        gaps.append(values.max() - values @ own)
-    return max(gaps)
+    return float_regrets(game, strategies).max()
 
 
 def plays(result, player=0):
