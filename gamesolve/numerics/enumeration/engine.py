@@ -59,7 +59,7 @@ class Engine:
         self._work_reported = 0
 
     def leaves(self, subtree: Subtree) -> Iterator[Faces]:
-        """Convex sets of equilibria that cover the subtree. Raises Halted as the meter says."""
+        """Convex sets of equilibria that cover the subtree. Raises Stopped as the meter says."""
         exact = self._exact
         exact.add(subtree)
         if exact.opposed or self.polytopes.size <= _TOO_SMALL_TO_SCREEN:
@@ -67,7 +67,7 @@ class Engine:
         return self._screened_leaves()
 
     def pending(self) -> list[Subtree]:
-        """What remains after Halted. Searching these, in any order, finds every missing leaf."""
+        """What remains after Stopped. Searching these, in any order, finds every missing leaf."""
         survivors = [self._subtree(survivor) for survivor in self._survivors]
         screened = self._screen.pending() if self._screen else []
         return self._exact.pending() + survivors + screened + self._waiting[::-1]

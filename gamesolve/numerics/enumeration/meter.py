@@ -5,13 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gamesolve.numerics.arrays import never
+from gamesolve.numerics.stopping import Stopped
 
 # A unit of work is one exact table entry updated, which takes about 100 ns.
 _WORK_BETWEEN_POLLS = 20_000
-
-
-class Halted(Exception):
-    """The budget is spent, or the caller asked to stop."""
 
 
 @dataclass
@@ -30,9 +27,9 @@ class Meter:
         if self.work >= self._next_poll:
             self._next_poll = self.work + _WORK_BETWEEN_POLLS
             if self.work > self.most_work or self.should_stop():
-                raise Halted
+                raise Stopped
 
     def count_node(self) -> None:
         if self.nodes >= self.most_nodes:
-            raise Halted
+            raise Stopped
         self.nodes += 1

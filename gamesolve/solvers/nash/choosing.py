@@ -15,9 +15,9 @@ from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import as_rows
 from gamesolve.numerics.enumeration.engine import Engine
 from gamesolve.numerics.enumeration.face import members
-from gamesolve.numerics.enumeration.meter import Halted
 from gamesolve.numerics.enumeration.optimum import Candidate, Optimum
 from gamesolve.numerics.enumeration.polytopes import Polytopes, Subtree
+from gamesolve.numerics.stopping import Stopped
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.lemke_paths import last_resort
 from gamesolve.solvers.nash.search_log import SearchLog
@@ -73,7 +73,7 @@ def _best(
             optimum.offer(leaf)
             if optimum.is_unbeatable():
                 break
-    except Halted:
+    except Stopped:
         finished = False
         log.record_halt()
     best = optimum.best

@@ -15,12 +15,12 @@ from gamesolve.model.points import Profile, is_exact_point, pure_profile
 from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Ints
-from gamesolve.numerics.enumeration.meter import Halted
 from gamesolve.numerics.multilinear.batches import batches
 from gamesolve.numerics.multilinear.menus import menu_of, undominated
 from gamesolve.numerics.multilinear.search import search
 from gamesolve.numerics.multilinear.settling import Finding
 from gamesolve.numerics.multilinear.supports import Payoffs
+from gamesolve.numerics.stopping import Stopped
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.fraction_recovery import recover_fractions
 from gamesolve.solvers.nash.isolated_log import Log
@@ -90,7 +90,7 @@ def _points(log: Log, exact: bool | None) -> Iterator[Profile]:
                 else:
                     log.imprecise.append(finding.support)
         log.finished = True
-    except Halted:
+    except Stopped:
         log.record_halt()
 
 
@@ -120,7 +120,7 @@ def _findings(log: Log, exact: bool | None) -> Iterator[Finding]:
         return
     menus = [menu_of(payoffs, kept, player, meter) for player in range(len(shape))]
     if meter.most_work < math.inf and not _may_be_quick([menu.largest for menu in menus]):
-        raise Halted
+        raise Stopped
     if log.run.is_shared and not log.run.trace and meter.most_work == meter.most_nodes == math.inf:
         from gamesolve.solvers.nash.shared_batches import shared_findings
 

@@ -7,7 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from typing import Any, Generic, Protocol, TypeVar
 
 from gamesolve.model.run import Observer, Run
-from gamesolve.numerics.enumeration.meter import Halted, Meter
+from gamesolve.numerics.enumeration.meter import Meter
+from gamesolve.numerics.stopping import Stopped
 
 Part = TypeVar("Part")
 Done = TypeVar("Done")
@@ -50,7 +51,7 @@ class Relay(Generic[Part, Done, Found]):
         self._has_lost_a_part = False
 
     def findings(self) -> Iterator[Found]:
-        """Raises Halted when the meter says to stop."""
+        """Raises Stopped when the meter says to stop."""
         agenda, store = self._agenda, self._run.checkpoint
         if store:
             store.follow(agenda.state)
@@ -60,7 +61,7 @@ class Relay(Generic[Part, Done, Found]):
             if own is None and not self._away:
                 return
             if self._meter.should_stop():
-                raise Halted
+                raise Stopped
             if own is None:
                 self._take_back_or_wait()
             else:

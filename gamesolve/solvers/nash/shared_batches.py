@@ -13,11 +13,12 @@ from gamesolve.model.game import Game
 from gamesolve.model.points import is_exact_point
 from gamesolve.model.run import Observer
 from gamesolve.numerics.arrays import Array, Stop, is_exact
-from gamesolve.numerics.enumeration.meter import Halted, Meter
+from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.multilinear.batches import Batch
 from gamesolve.numerics.multilinear.search import search
 from gamesolve.numerics.multilinear.settling import Finding, Means
 from gamesolve.numerics.multilinear.supports import Payoffs
+from gamesolve.numerics.stopping import Stopped
 from gamesolve.solvers.nash.isolated_log import Log
 from gamesolve.solvers.nash.relay import Relay
 
@@ -104,7 +105,7 @@ def _search(payoffs: Payoffs, exact: bool | None, part: Part, stop: Stop) -> Fin
     try:
         findings = search(payoffs, part[1], Meter(stop), exact)
         return [found for found in findings if found.points or not found.resolved]
-    except Halted:
+    except Stopped:
         return None
 
 

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from gamesolve.model.run import Observer, Run
 from gamesolve.numerics.arrays import Stop
 from gamesolve.numerics.enumeration.engine import Engine
-from gamesolve.numerics.enumeration.meter import Halted, Meter
+from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.enumeration.polytopes import Faces, Leaf, Polytopes, Subtree
+from gamesolve.numerics.stopping import Stopped
 from gamesolve.solvers.nash.relay import Relay
 
 SECONDS_HERE = 0.1
@@ -153,6 +154,6 @@ def _search(
             leaves.append(faces)
             if faces[0].nonbasic or faces[1].nonbasic:
                 continua.append((faces[0].zeros, faces[1].zeros))
-    except Halted:
+    except Stopped:
         return Slice(leaves, engine.pending(), meter.nodes)
     return Slice(leaves, [], meter.nodes)

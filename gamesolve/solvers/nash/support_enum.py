@@ -17,9 +17,9 @@ from gamesolve.numerics.arrays import Exacts
 from gamesolve.numerics.enumeration.catalogue import Catalogue
 from gamesolve.numerics.enumeration.engine import Engine
 from gamesolve.numerics.enumeration.face import members
-from gamesolve.numerics.enumeration.meter import Halted
 from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Faces, Polytopes, Subtree
 from gamesolve.numerics.enumeration.vertices import Weights
+from gamesolve.numerics.stopping import Stopped
 from gamesolve.solvers.conclusion import conclude
 from gamesolve.solvers.nash.search_log import SearchLog
 from gamesolve.solvers.strategic import with_plain_gains
@@ -126,7 +126,7 @@ def _profiles(
                             strategies[weights] = _strategy(weights)
                     log.found += 1
                     yield strategies[row].copy(), strategies[column].copy()
-    except Halted:
+    except Stopped:
         log.record_halt()
         if not log.found and within == EVERYTHING:
             from gamesolve.solvers.nash.lemke_paths import last_resort

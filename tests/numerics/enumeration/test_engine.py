@@ -5,10 +5,11 @@ import pytest
 
 from gamesolve.numerics.enumeration.catalogue import Catalogue
 from gamesolve.numerics.enumeration.engine import Engine
-from gamesolve.numerics.enumeration.meter import Halted, Meter
+from gamesolve.numerics.enumeration.meter import Meter
 from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Polytopes
 from gamesolve.numerics.enumeration.screen import Screen
 from gamesolve.numerics.enumeration.screen_kernel import screen_nodes
+from gamesolve.numerics.stopping import Stopped
 from tests.enumeration_support import screened
 
 
@@ -23,7 +24,7 @@ def search(polytopes, meter, subtree, catalogue, found):
         for leaf in engine.leaves(subtree):
             for pair in catalogue.add(leaf):
                 found.append(pair)  # one by one, since the search may be halted between two
-    except Halted:
+    except Stopped:
         return engine.pending()
     return []
 
