@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from functools import partial
 from itertools import chain
 from typing import Annotated, Any
 
@@ -24,7 +23,7 @@ from gamesolve.output.json_text import one_line
 from gamesolve.workflows.check import Checker, check_unshared, pairs_in
 from gamesolve.workflows.commands import SHARED_PARAMETERS
 from gamesolve.workflows.interrupts import OBSERVER
-from gamesolve.workflows.replaying import SolvingOn, replay
+from gamesolve.workflows.remote_check import SolvingOn
 from gamesolve.workflows.spreading import Spread
 
 _SPREADING = {name: SHARED_PARAMETERS[name] for name in ("jobs", "cluster")}
@@ -58,7 +57,7 @@ def check(
         check_unshared(pairs)
     outcomes = []
     spread = Spread(**given(keywords, _SPREADING))
-    work = partial(replay, Checker(reading, tol, update))
+    work = Checker(reading, tol, update).check
     for outcome in each("check", work, pairs, spread, SolvingOn if spread.cluster else None):
         if OBSERVER.interrupted:
             break

@@ -11,12 +11,13 @@ from gamesolve.formats.results import Saved, read_result, reading_to_record, rec
 from gamesolve.model.errors import InputError
 from gamesolve.model.game import AnyGame
 from gamesolve.model.report import Report
+from gamesolve.model.run import Observer
 from gamesolve.output.checks import Outcome
 from gamesolve.output.json_text import laid_out
 from gamesolve.solvers.command import checked_options, parameters_of
 from gamesolve.workflows.commands import solve
 from gamesolve.workflows.differences import Comparison, is_exhaustive
-from gamesolve.workflows.interrupts import OBSERVER
+from gamesolve.workflows.spreading import Spread
 
 EXPECTED_SUFFIX = ".expected.json"
 _GAME_SUFFIXES = EXTENSIONS.keys() - {".txt"}  # notes beside a game are no second game
@@ -87,13 +88,13 @@ class Checker:
     tol: float | None = None
     update: bool = False
 
-    def check(self, pair: Pair) -> Outcome:
+    def check(self, pair: Pair, observer: Observer) -> Outcome:
         path, expected = pair
         try:
             new = self.update and not Path(expected).exists()
             saved = {"method": "nash"} if new else read_result(expected)
             game = load_as_recorded(path, saved, self.reading)
-            report = _solve_again(game, saved)
+            report = _solve_again(game, saved, observer)
             if report.stopped == "interrupted":
                 return Outcome(path, expected, "error", ("interrupted",))
             if self.update:
@@ -133,9 +134,13 @@ def _loss(saved: Saved, fresh: Saved) -> str:
     return ""
 
 
-def _solve_again(game: AnyGame, saved: Saved) -> Report:
+def _solve_again(game: AnyGame, saved: Saved, observer: Observer) -> Report:
     options = saved.get("options", {})
-    if not isinstance(saved.get("method"), str) or "observer" in options:
+    if not isinstance(saved.get("method"), str):
         raise InputError("the result names no method to run", "Give a file that a solver wrote")
-    report: Report = solve(game, saved["method"], observer=OBSERVER, **options)
+    # A saved result must not be able to open a connection or write a file.
+    if options.keys() & {"observer", *Spread._fields}:
+        problem = "the result's options include jobs, cluster or checkpoint"
+        raise InputError(problem, "Give a file that a solver wrote")
+    report: Report = solve(game, saved["method"], observer=observer, **options)
     return report

@@ -112,7 +112,7 @@ def run_task(task: Task, observer: Observer) -> Report:
         )
 
 
-# How `solve` gets a task done. `check` puts its own way here.
+# How `solve` gets a task done. `check --cluster` puts its own way here.
 VENUE: ContextVar[Callable[[Task, Observer], Report]] = ContextVar("venue", default=run_task)
 
 

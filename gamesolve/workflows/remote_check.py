@@ -1,30 +1,12 @@
-"""Where `check` solves. Files are read, compared and rewritten here, even with a cluster."""
+"""`check` on a cluster: solves go there, while files are read, compared and rewritten here."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextvars import copy_context
 
-from gamesolve.model.errors import InputError
-from gamesolve.model.report import Report
 from gamesolve.model.run import Done, Job, Observer
-from gamesolve.output.checks import Outcome
-from gamesolve.workflows.check import Checker, Pair
-from gamesolve.workflows.commands import VENUE, Task, run_task
-from gamesolve.workflows.spreading import HERE, Pool
-
-
-def replay(checker: Checker, pair: Pair, _observer: Observer) -> Outcome:
-    def venue(task: Task, observer: Observer) -> Report:
-        # A saved result must not be able to open a connection or write a file.
-        if task.spread != HERE:
-            problem = "the result's options include jobs, cluster or checkpoint"
-            raise InputError(problem, "Give a file that a solver wrote")
-        return usual(task, observer)
-
-    usual, context = VENUE.get(), copy_context()
-    context.run(VENUE.set, venue)
-    return context.run(checker.check, pair)
+from gamesolve.workflows.commands import VENUE, run_task
+from gamesolve.workflows.spreading import Pool
 
 
 class SolvingOn:
