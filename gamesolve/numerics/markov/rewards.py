@@ -33,7 +33,7 @@ def _can_be_avoided(huge: Floats, layout: Layout) -> bool:
 
     If not, the huge payoffs are the stakes of the game.
     """
-    is_calm = ~huge.any(axis=0)
+    is_calm = np.count_nonzero(huge, axis=0) == 0
     for player, row in enumerate(huge):
         resets = layout.resets(player)
         is_calm &= np.bincount(resets, row > 0, layout.cells)[resets] == 0

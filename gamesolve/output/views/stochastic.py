@@ -25,7 +25,9 @@ def describe(result: Result) -> list[Block]:
         if len(shown) < game.stages * len(game.states):
             whole = text.count(len(game.states), "state")
             whole += f" at {text.count(game.stages, 'stage')}" if game.horizon else ""
-            blocks.insert(1, Paragraph(f"Showing {len(shown)} of {whole}; --json lists them all."))
+            blocks.insert(
+                1, Paragraph(f"Showing {len(shown)} of {whole}; --format csv lists them all.")
+            )
     return [*blocks, Paragraph(claim(result))]
 
 

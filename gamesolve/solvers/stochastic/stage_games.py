@@ -15,7 +15,7 @@ _WORK_PER_CELL = 60
 # The kernels' dense pivots lose to the whole solvers on a state with more cells than this.
 _MOST_KERNEL_CELLS = 10_000
 _FINEST_TOLERANCE = 1e-13
-_SWAMPING, _CAP = 1e3, 10.0  # in units of the payoff scale
+_SWAMPING = 1e3  # in units of the payoff scale
 
 
 class StageGames:
@@ -58,9 +58,11 @@ class StageGames:
 
     def _sweep_capped(self, payoffs: Floats, values: Floats, is_missed: Bools) -> Bools:
         """Penalties swamp the pivots, and a smaller one deters as well. Redoes missed states."""
-        kept = self.policy.copy()
-        relative = payoffs - repeated(values, self.layout.cell_starts)
-        solved = self._sweep(np.ascontiguousarray(relative.clip(-_CAP, _CAP)))
+        kept, starts = self.policy.copy(), self.layout.cell_starts
+        relative = payoffs - repeated(values, starts)
+        ordinary = np.abs(relative) * (np.abs(relative) < _SWAMPING)
+        caps = repeated(1 + 2 * maxima(ordinary, starts), starts)
+        solved = self._sweep(np.ascontiguousarray(relative.clip(-caps, caps)))
         self.policy = np.where(repeated(is_missed, self.layout.slot_starts), self.policy, kept)
         self._used = self.policy > 0
         return solved | ~is_missed

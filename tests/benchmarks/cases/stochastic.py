@@ -9,6 +9,7 @@ import gamesolve
 from tests.benchmarks.harness import Row, solved
 
 DISCOUNT, ACCURACY = 0.95, 1e-8
+PATIENCE = 60  # seconds, after which a general-sum row fails
 OUR_STEPS, PEER_STEPS = 200_000, 200
 
 
@@ -31,7 +32,7 @@ def game_from(arrays):
 def ours(arrays, **options):
     game = game_from(arrays)
     result = gamesolve.solve(game, "nash", tol=ACCURACY / max(game.scales), exact=False, **options)
-    assert result.status == "solved"
+    assert result.status == "solved", "nash did not finish"
     return result
 
 
@@ -148,7 +149,7 @@ def general_sum(states, method):
         make=partial(random_game, "stochastic"),
         size=(states, 4, 4),
         small=(5, 4, 4),
-        ours=partial(ours, method=method),
+        ours=partial(ours, method=method, time_limit=PATIENCE),
     )
 
 

@@ -228,3 +228,16 @@ def test_commands_for_one_table_point_to_nash():
 def test_a_large_general_sum_game_settles():
     game = gamesolve.generate("stochastic", 400, 4, 4, seed=1, discount=0.95)
     assert gamesolve.solve(game, "nash", max_iterations=5000).status == "solved"
+
+
+def test_forbidden_actions_need_no_full_solver(monkeypatch):
+    monkeypatch.setattr("gamesolve.solvers.stochastic.stage_games.stage_strategies", None)
+    random = np.random.default_rng(0)
+    payoffs = random.integers(0, 100, (20, 3, 3)).astype(float)
+    moves = np.eye(20)[random.integers(0, 20, (20, 3, 3))]
+    payoffs[:, 0] = -1e12
+    penalised, plain = (
+        gamesolve.solve(gamesolve.StochasticGame(*arrays, 0.9), "nash", exact=False).equilibria[0]
+        for arrays in ((payoffs, moves), (payoffs[:, 1:], moves[:, 1:]))
+    )
+    assert penalised.values == pytest.approx(plain.values, abs=1e-7)
