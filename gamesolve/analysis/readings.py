@@ -16,16 +16,14 @@ ActionValues: TypeAlias = tuple[Ints | None, Exacts, int]
 class Reading:
     """A strategy as whole numbers over a total, and the values of all replies to it, once known."""
 
-    __slots__ = ("_fractions", "replies", "total", "weights")
+    __slots__ = ("_fractions", "replies", "rounded", "total", "weights")
 
     def __init__(self, strategy: Exacts) -> None:
         self._fractions = strategy.copy()  # kept alive, so that no others get their addresses
         self.weights, self.total = checked_weights(strategy)
         self.replies: ActionValues | None = None
-
-    def rounded(self) -> Floats:
-        total = self.total
-        return np.array([weight / total if weight else 0.0 for weight in self.weights.tolist()])
+        chances = [weight / self.total if weight else 0.0 for weight in self.weights.tolist()]
+        self.rounded: Floats = np.array(chances)
 
 
 # Readings for one game, by player and by the addresses of a strategy's fractions. Fractions never

@@ -50,7 +50,7 @@ def conclude(
             notes = [*notes, "More were found than there was time to verify."]
             break
         judged.append(_judge(game, point, concept, run.tol, keep_exact, memory))
-    order = sorted(range(len(judged)), key=lambda k: _rank(judged[k]))
+    order = sorted(range(len(judged)), key=lambda k: _precedence(judged[k]), reverse=True)
     answered = bool(complete or all_of_kind or judged) and not unfinished
     solved = answered and all(equilibrium.accepted for equilibrium in judged)
     return Result(
@@ -78,7 +78,8 @@ def _judge(
     strategies = point.marginals(game.shape) if isinstance(point, Joint) else tuple(point)
     payoffs = tuple(s.payoff if game.sense == "payoff" else 0 - s.payoff for s in verdict.standings)
     exact = None
-    if keep_exact and is_exact_point(point) and not any(s.regret for s in verdict.standings):
+    regrets = [standing.regret for standing in verdict.standings]
+    if keep_exact and not any(regrets) and is_exact_point(point):
         exact = ExactValues(
             strategies,
             cast("tuple[Fraction, ...]", payoffs),
@@ -87,7 +88,7 @@ def _judge(
     return Equilibrium(
         strategies=tuple([_rounded(s, player, memory) for player, s in enumerate(strategies)]),
         payoffs=tuple(map(float, payoffs)),
-        regrets=tuple(float(standing.regret) for standing in verdict.standings),
+        regrets=tuple(map(float, regrets)),
         accepted=verdict.passed,
         exact=exact,
         distribution=joint and Joint(joint.cells, joint.probabilities.astype(np.float64)),
@@ -96,7 +97,7 @@ def _judge(
 
 def _rounded(strategy: Array, player: int, memory: Memory) -> Floats:
     if is_exact(strategy):
-        return read_strategy(strategy, player, memory).rounded()
+        return read_strategy(strategy, player, memory).rounded.copy()
     return strategy.astype(np.float64)
 
 
@@ -117,7 +118,8 @@ def _tidied(joint: Joint) -> Joint:
     return Joint(joint.cells[used], joint.probabilities[used])
 
 
-def _rank(equilibrium: Equilibrium) -> tuple[int, list[float]]:
-    """Fewest actions in use first, then most weight on the earliest actions."""
-    weights = (-np.concatenate(equilibrium.strategies)).tolist()
-    return len(weights) - weights.count(0), weights
+def _precedence(equilibrium: Equilibrium) -> tuple[int, bytes]:
+    """Greatest for the fewest actions in use, then for the most weight on the earliest actions."""
+    weights = np.abs(np.concatenate(equilibrium.strategies))
+    # Floats without a sign compare as their bytes do, which is far quicker.
+    return -int(np.count_nonzero(weights)), weights.astype(">f8").tobytes()

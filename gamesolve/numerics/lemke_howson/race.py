@@ -3,6 +3,7 @@
 Where supports are small, a few paths are very short and the rest are far longer, so short tries
 of many labels win. Where supports are large, all paths are alike and every try is wasted. So one
 leader is never abandoned, and lanes of ever longer tries each take a share of its pivots.
+Those shares shrink once the leader's support is large.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,17 +13,19 @@ import numpy as np
 
 from gamesolve.numerics.arrays import Floats, Ints
 from gamesolve.numerics.lemke_howson.path import FloatPolyhedra, Path, Polyhedra
+from gamesolve.numerics.lemke_howson.vertex import support
 
 _SHORTEST_TRY = 16
 _LANE_GROWTH = 16
 _LEADER_GROWTH = 1.25
+_SMALL_SUPPORT = 48
 _BAND = 32
 
 
 @dataclass
 class _Lane:
     length: int
-    share: float  # of the leader's pivots
+    share: float  # of the pivots that the leader has earned for tries
     tried: int = 0
 
 
@@ -67,12 +70,16 @@ def turns(polyhedra: Polyhedra, labels: Sequence[int], tries: bool) -> Iterator[
     for place, label in enumerate(labels):
         leader, lanes = Path(polyhedra, label), [_Lane(_SHORTEST_TRY, share=1)]
         rivals = labels[place + 1 :] if tries else ()
+        earned = 0.0
         while leader.outcome == "walking":
-            yield leader, int(leader.pivots * _LEADER_GROWTH) + _SHORTEST_TRY
-            if leader.pivots >= lanes[-1].length:
+            before = leader.pivots
+            yield leader, int(before * _LEADER_GROWTH) + _SHORTEST_TRY
+            size = max(_SMALL_SUPPORT, len(support(leader.vertices[0])))
+            earned += (leader.pivots - before) * (_SMALL_SUPPORT / size) ** 2
+            if earned >= lanes[-1].length:
                 lanes.append(_Lane(lanes[-1].length * _LANE_GROWTH, share=0.25))
             for lane in lanes:
-                due = int(leader.pivots * lane.share / lane.length)
+                due = int(earned * lane.share / lane.length)
                 for rival in rivals[lane.tried : due]:
                     yield Path(polyhedra, rival), lane.length
                 lane.tried = due
