@@ -28,12 +28,14 @@ _SPECIAL = re.compile(r'[,;\t\n\r"]|  ')
 
 
 def read_csv(data: bytes, settings: Settings) -> AnyGame:
-    from gamesolve.formats.stochastic_columns import is_stochastic
+    from gamesolve.formats.stochastic_columns import Columns, is_stochastic
 
     if is_stochastic(data, settings):
         from gamesolve.formats.stochastic_csv import read_stochastic_csv
 
-        return read_stochastic_csv(data, settings)
+        columns = Columns(data, settings)
+        del data  # the text of a large game takes as much memory as its arrays
+        return read_stochastic_csv(columns, settings)
     table = _read_table(data, settings)
     if isinstance(table, Matrix):
         return _matrix_game(table, settings)

@@ -160,6 +160,7 @@ class Columns:
             self._add(*zip(*batch, strict=True))
             for batch in iter(lambda: list(islice(rows, _BATCH)), [])
         ]
+        stream.close()  # lets go of the text
         if not lines:
             raise InputError("there is a header but no rows", "Add a row for each transition")
         self.lines: Array = np.concatenate(lines)

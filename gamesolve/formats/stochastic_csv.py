@@ -24,8 +24,7 @@ from gamesolve.numerics.markov.segments import gathered, repeated, starts_of, st
 from gamesolve.numerics.rationals import Rationals
 
 
-def read_stochastic_csv(data: bytes, settings: Settings) -> StochasticGame:
-    columns = Columns(data, settings)
+def read_stochastic_csv(columns: Columns, settings: Settings) -> StochasticGame:
     header = columns.header
     horizon, discount = _read_rules(columns, settings)
     states, sources = _names(columns, header.roles["state"], "a state")

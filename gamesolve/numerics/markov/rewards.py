@@ -15,7 +15,7 @@ from gamesolve.numerics.rationals import Rationals
 from gamesolve.numerics.scaling import Rescaled, rescale
 
 # A penalty is at least this large, and this many times every ordinary payoff.
-_PENALTY = 1e4
+_PENALTY = 1e3
 # A payoff below this, beside a penalty, is what rounding has left of a 0.
 _FAINTEST = 1e-9
 

@@ -159,7 +159,7 @@ def test_csv_holds_every_state(workspace):
 
 @pytest.mark.parametrize("states", [5, 600])
 @pytest.mark.parametrize("walls", [1, 3])
-@pytest.mark.parametrize("penalty", [1e9, 1e15])
+@pytest.mark.parametrize("penalty", [1e3, 1e9, 1e15])
 def test_many_penalties_do_not_hide_the_one_prize(states, walls, penalty):
     payoffs = np.tile([0, 0, *[-penalty] * walls], (states, 1))
     payoffs[-1, 1] = 1
@@ -168,6 +168,7 @@ def test_many_penalties_do_not_hide_the_one_prize(states, walls, penalty):
     game = StochasticGame(payoffs, np.eye(states)[targets], 0.9)
     result = gamesolve.solve(game, "nash")
     assert result.status == "solved"
+    assert game.scales == (1,)
     expected = 10 * 0.9 ** np.arange(states)[::-1]
     assert result.equilibria[0].values[0, 0] == pytest.approx(expected, abs=1e-9)
     assert not gamesolve.verify(game, [[1, 0, *[0] * walls]]).passed
