@@ -20,6 +20,7 @@ OPEN, EMPTY, UNSURE = range(3)
 
 _TOLERANCE = 1e-11
 _FAINTEST_FALL = 1e-30
+_LEAST_ROOM = 1e-6
 # Below this, a sum of two rounded products is within a quarter of the whole number it stands for.
 _LARGEST_EXACT_TERM = 2.0**46
 
@@ -255,7 +256,7 @@ def drop_unused_columns(stack: FaceStack, slot: int) -> None:
 
 
 def read_distances(stack: FaceStack, slot: int, distances: Floats) -> None:
-    """How far each variable is from zero: its value, over the rate at which columns lower it.
+    """How far each variable is from zero: its value, over its total fall along the vertex's edges.
 
     One that nothing lowers is as good as infinitely far, so a forced choice is made at once.
     """
@@ -265,12 +266,14 @@ def read_distances(stack: FaceStack, slot: int, distances: Floats) -> None:
     for row in range(rows):
         falls[row] = _FAINTEST_FALL
     for column in range(1, int(stack.headers[slot, COLUMNS])):
-        label = stack.nonbasic[slot, column]
-        if stack.states[slot, label] < TO_FIX:
-            is_weight = 0 <= label - stack.first_weight < stack.limits.shape[1]
-            reach = 1 / stack.top if is_weight else 1.0
+        if stack.states[slot, stack.nonbasic[slot, column]] < TO_FIX:
+            steepest = _FAINTEST_FALL
             for row in range(rows):
-                falls[row] -= min(stack.tables[slot, column, row], 0.0) * reach
+                room = stack.tables[slot, 0, row] + _LEAST_ROOM
+                steepest = max(steepest, -stack.tables[slot, column, row] / room)
+            length = 1 / steepest
+            for row in range(rows):
+                falls[row] -= min(stack.tables[slot, column, row], 0.0) * length
     for row in range(rows):
         if stack.tables[slot, 0, row] > _TOLERANCE:
             distances[stack.basic[slot, row]] = stack.tables[slot, 0, row] / falls[row]

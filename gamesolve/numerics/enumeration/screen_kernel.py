@@ -26,7 +26,7 @@ from gamesolve.numerics.kernel import Kernel
 # The fields of a position, after each side's slot. A depth of -1 means that the search is over.
 DEPTH = 2
 # Added to distances, so that a label at zero on one side still ranks by the other side.
-_NEAR = 0.01
+_NEAR = 0.05
 
 
 class Path(NamedTuple):
