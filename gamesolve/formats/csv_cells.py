@@ -82,7 +82,7 @@ def check_widths(rows: Iterable[Row], width: int, alternative: str = "") -> None
     for row in rows:
         if len(row.cells) != width:
             raise InputError(
-                f"this row has {len(row.cells)} cells, but the first has {width}",
+                f"the first row has {width} cells, but this has {len(row.cells)}",
                 f"Give every row the same number of cells{alternative}",
                 row.place(),
             )

@@ -79,6 +79,7 @@ def solve(
     command, game = _command_for(game, method)
     shared = {"tol": command.tol if tol is None else tol, "seed": seed, "time_limit": time_limit}
     known = SHARED_PARAMETERS | command.parameters
+    _refuse_options_of_other_forms(command, options.keys() - known.keys())
     recorded = checked_options(shared | options, known, method) | {"seed": seed}
     checked_options({"jobs": jobs}, known, method)
     spread = Spread(jobs or 1, cluster, checkpoint)
@@ -157,6 +158,14 @@ def perform(
         stats={**report.stats, **times},
         trace=tuple(run.steps) if trace else None,
     )
+
+
+def _refuse_options_of_other_forms(command: Command, unknown: set[str]) -> None:
+    for name in sorted(unknown):
+        for other in COMMANDS[command.name].values():
+            if name in other.parameters:
+                problem = f"{other.parameters[name].flag} is not for {command.form} games"
+                raise NotApplicable(problem, "Leave it out")
 
 
 def _command_for(game: AnyGame, method: str) -> tuple[Command, AnyGame]:

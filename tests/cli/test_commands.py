@@ -73,6 +73,11 @@ def test_bad_calls_name_the_fix(method, options, message):
         gamesolve.solve(bundled("rps"), method, **options)
 
 
+def test_an_option_for_another_form_of_game_is_named_as_typed():
+    outcome = cli("nash", GAMES / "big-match.yaml", "--all")
+    assert (outcome.code, "--all is not for stochastic games" in outcome.err) == (2, True)
+
+
 def test_a_bundled_game_is_printed_but_never_stands_in_for_a_missing_file(workspace):
     assert cli("games", "rps").out == (GAMES / "rps.yaml").read_text()
     assert "bach-stravinsky" in cli("games").out

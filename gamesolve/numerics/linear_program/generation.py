@@ -200,7 +200,9 @@ class _Part:
             duals = np.where(self.program.equalities[self.rows[rows]], -1, solution.duals[rows])
             rows = np.delete(rows, duals.argmax())
         basis = Basis(self.rows[rows], self.columns[basic - 1])
-        tied = np.union1d(np.flatnonzero(profits > -_TIE), basis.columns)
+        is_tied = profits > -_TIE
+        is_tied[basis.columns] = True
+        tied = np.flatnonzero(is_tied)
         # A tiny dual still matters on a row with huge entries.
         effects = solution.duals * self.program.row_sizes[self.rows]
         binding = self.rows[np.abs(effects) > _TIE]
