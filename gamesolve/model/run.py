@@ -76,6 +76,12 @@ class Run:
             self.stopped = "time limit"
         return self.stopped in ("interrupted", "time limit")
 
+    def should_stop_after(self, iterations: int, max_iterations: int | None) -> bool:
+        """As `should_stop`, and also true once the iterations are used up."""
+        if max_iterations is not None and iterations >= max_iterations:
+            self.stopped = "iteration limit"
+        return self.should_stop() or self.stopped is not None
+
     def is_overdue(self) -> bool:
         """Whether the moment for wrapping up, after a request to stop, has passed too."""
         if self.should_stop():

@@ -66,9 +66,7 @@ class Branch:
             yield replace(logit, bias=self.nudge * noise)
 
     def should_stop(self) -> bool:
-        if self.steps == self.max_iterations:
-            self.run.stopped = "iteration limit"
-        return self.run.should_stop() or self.run.stopped is not None
+        return self.run.should_stop_after(self.steps, self.max_iterations)
 
     def strategies(self, point: Floats) -> list[Floats]:
         return self.logit.game.split(self.logit.profile(point))

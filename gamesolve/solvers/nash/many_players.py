@@ -186,6 +186,4 @@ class _Search:
         return self.found.is_exact if self.found.wants_exact else self.found.verified
 
     def _should_stop(self) -> bool:
-        if self.steps == self.max_iterations:
-            self.run.stopped = "iteration limit"
-        return self.run.should_stop() or self.run.stopped is not None
+        return self.run.should_stop_after(self.steps, self.max_iterations)

@@ -46,6 +46,4 @@ class Search:
         self.run.progress(f"step {self.iterations:,}: {progress}")
 
     def should_stop(self) -> bool:
-        if self.max_iterations is not None and self.iterations >= self.max_iterations:
-            self.run.stopped = "iteration limit"
-        return self.run.should_stop() or self.run.stopped is not None
+        return self.run.should_stop_after(self.iterations, self.max_iterations)
