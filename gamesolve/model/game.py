@@ -72,7 +72,7 @@ class Game:
         count = len(self.shape)
         if players is None:
             players = ("Row", "Column") if count == 2 else [f"P{k + 1}" for k in range(count)]
-        self.players = _labels(players, count, "players")
+        self.players = checked_labels(players, count, "players")
         if actions is None:
             actions = [[str(k + 1) for k in range(size)] for size in self.shape]
         if len(actions) != count:
@@ -81,7 +81,7 @@ class Game:
                 "Give one list for each player",
             )
         self.actions = tuple(
-            _labels(labels, size, f"actions of {player}")
+            checked_labels(labels, size, f"actions of {player}")
             for labels, size, player in zip(actions, self.shape, self.players, strict=True)
         )
 
@@ -249,7 +249,7 @@ def _extremes(payoffs: Floats) -> tuple[list[float], list[float]]:
     return least, most
 
 
-def _labels(labels: Sequence[str], count: int, what: str) -> tuple[str, ...]:
+def checked_labels(labels: Sequence[str], count: int, what: str) -> tuple[str, ...]:
     names = tuple(map(str, labels))
     if len(names) != count:
         raise InputError(

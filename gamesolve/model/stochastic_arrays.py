@@ -1,6 +1,5 @@
 """From the arrays and names that a caller gives to the flat tables of a stochastic game."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gamesolve.model.errors import InputError, suggestion
-from gamesolve.model.game import Game
+from gamesolve.model.game import Game, checked_labels
 from gamesolve.model.limits import check_size
 from gamesolve.model.stochastic import SUM_SLACK, Actions, Tables, bad_sum
 from gamesolve.numerics.arrays import Ints
@@ -126,16 +125,7 @@ def _counting(count: int) -> tuple[str, ...]:
 
 
 def names(labels: Sequence[str] | None, count: int, what: str) -> tuple[str, ...]:
-    if labels is None:
-        return _counting(count)
-    found = tuple(map(str, labels))
-    if len(found) != count:
-        problem = f"there are {len(found)} names for the {count} {what}"
-        raise InputError(problem, "Give one name for each")
-    if len(set(found)) < count:
-        twice = Counter(found).most_common(1)[0][0]
-        raise InputError(f"'{twice}' names two {what}", "Give each a name of its own")
-    return found
+    return _counting(count) if labels is None else checked_labels(labels, count, what)
 
 
 def player_names(players: Sequence[str] | None, count: int) -> tuple[str, ...]:
