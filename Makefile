@@ -17,6 +17,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.installed-bench
+	@command -v lrsnash >/dev/null || echo "lrsnash is missing (Debian: lrslib), so its rows have no peer."
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 	$(if $(ONLY),,$(BIN)/python -m tests.benchmarks.sweep)
 

@@ -9,6 +9,7 @@ def launch() -> None:
     from gamesolve.cli import main
 
     gc.freeze()
+    gc.set_threshold(50_000)  # solvers make many small objects, and few cycles
     gc.enable()
     main()
 

@@ -14,7 +14,7 @@ from gamesolve.numerics.enumeration import engine
 def screened(enabled=True):
     """Every game goes to the float screen at once, or none does."""
     size = 0 if enabled else float("inf")
-    with patch.multiple(engine, _TOO_SMALL_TO_SCREEN=size, _LONG_START=0, _SHORT_START=0):
+    with patch.multiple(engine, TOO_SMALL_TO_SCREEN=size, _LONG_START=0, _SHORT_START=0):
         yield
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -14,11 +14,13 @@ from gamesolve.formats.csv_matrix import Matrix, read_body
 from gamesolve.formats.numbers import Precision, exact_values, precision_of
 from gamesolve.formats.settings import Settings, decode
 from gamesolve.model.limits import check_size
+from gamesolve.numerics.arrays import Floats
 from gamesolve.numerics.rationals import Positions, Rationals
 
 _LARGE_FILE = 400_000
 _WIDER_THAN_LONG = 64  # columns
 _HEAD_LINES = 8
+_SLACK_IN_LENGTH = 500  # fewer characters than the most digits of one number
 _PAIRS_APART = bytes.maketrans(b'|;\t()[]"', b",,,     ")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _DECIMAL_NOT_PAIR = re.compile(rb",0\d")
@@ -101,16 +103,26 @@ def _decimals(lines: list[bytes], mark: str) -> Rationals | None:
     exponents = any(b"e" in line or b"E" in line for line in lines)
     if not exponents and not any(b"." in line for line in lines):
         return Rationals.of(read(dtype=np.int64))
-    plainly_short = not exponents and not _may_be_long(lines)
-    precisions = set() if plainly_short else set(map(precision_of, lines))
-    if Precision.UNKNOWN in precisions:
-        return None
     floats = read(dtype=np.float64)
-    if not np.isfinite(floats).all():
+    precisions = {precision_of(lines[0])}
+    if Precision.LONG in precisions:
+        precisions.update(map(precision_of, _unusual_lines(lines, floats)))
+    elif exponents or _may_be_long(lines):
+        precisions.update(map(precision_of, lines))
+    if Precision.UNKNOWN in precisions or not np.isfinite(floats).all():
         return None
     floats += 0.0  # no negative zero
     faithful = Precision.LONG not in precisions
     return Rationals(floats, None if faithful else partial(_from_lines, lines, delimiter))
+
+
+def _unusual_lines(lines: list[bytes], floats: Floats) -> Iterator[bytes]:
+    """Those that may hold a number past the limits, to judge by their length and their floats."""
+    usual_length = min(map(len, lines)) + _SLACK_IN_LENGTH
+    for line, row in zip(lines, floats, strict=True):
+        sizes = np.abs(row)
+        if len(line) > usual_length or not 1e-99 < sizes.min() <= sizes.max() < 1e99:
+            yield line
 
 
 def _may_be_long(lines: list[bytes]) -> bool:

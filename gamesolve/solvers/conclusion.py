@@ -118,8 +118,10 @@ def _tidied(joint: Joint) -> Joint:
     return Joint(joint.cells[used], joint.probabilities[used])
 
 
-def _precedence(equilibrium: Equilibrium) -> tuple[int, bytes]:
+def _precedence(equilibrium: Equilibrium) -> tuple[int, bytes, list[list[Fraction]]]:
     """Greatest for the fewest actions in use, then for the most weight on the earliest actions."""
     weights = np.abs(np.concatenate(equilibrium.strategies))
+    # Distinct fractions can round to the same floats.
+    exact = [s.tolist() for s in equilibrium.exact.strategies] if equilibrium.exact else []
     # Floats without a sign compare as their bytes do, which is far quicker.
-    return -int(np.count_nonzero(weights)), weights.astype(">f8").tobytes()
+    return -int(np.count_nonzero(weights)), weights.astype(">f8").tobytes(), exact

@@ -30,9 +30,10 @@ def with_plain_gains(game: Game, stop: Stop = never) -> Game:
 
 def _is_swamped(game: Game, player: int) -> bool:
     """Whether some choice of the others puts all the player's payoffs far from the usual ones."""
-    rescaled, far = game.rescaled[player], _HUGE * game.scales[player]
-    if rescaled.unit <= far:
+    far = _HUGE * game.scales[player]
+    if game.scalings[player].unit <= far:
         return False
+    rescaled = game.rescaled[player]
     return bool(np.abs(rescaled.values).min(axis=player).max() * rescaled.unit > far)
 
 

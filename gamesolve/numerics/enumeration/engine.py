@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gamesolve.numerics.enumeration.screen import Screen, Survivor
 
 # Sizes count pairs of supports of equal size. Up to 5x5, floats would save nothing.
-_TOO_SMALL_TO_SCREEN = math.comb(10, 5)
+TOO_SMALL_TO_SCREEN = math.comb(10, 5)
 # Up to 14x14, the exact search often ends before Numba would have been imported. A larger game
 # gets a shorter head start, in case it is an easy one.
 _LARGEST_WITH_LONG_START = math.comb(28, 14)
@@ -62,7 +62,7 @@ class Engine:
         """Convex sets of equilibria that cover the subtree. Raises Stopped as the meter says."""
         exact = self._exact
         exact.add(subtree)
-        if exact.opposed or self.polytopes.size <= _TOO_SMALL_TO_SCREEN:
+        if exact.opposed or self.polytopes.size <= TOO_SMALL_TO_SCREEN:
             return exact.leaves()
         return self._screened_leaves()
 

@@ -33,8 +33,6 @@ _LOST_PATHS_BEFORE_EXACT = 8
 _MOST_WORK_FOR_FRACTIONS_ALONE = 5_000_000
 _NEGLIGIBLE_PROBABILITY = 1e-13
 _LARGEST_FACTOR = 1e100
-# Payoffs that span fewer payoff scales than this hold no huge term.
-_ORDINARY_FACTOR = 50
 _FAR_ABOVE_ROUNDING = 1e-9
 _DECIMALS_THAT_TELL_POINTS_APART = 9
 _SECONDS_FOR_A_LAST_RESORT = 0.3
@@ -234,8 +232,7 @@ def describe(game: Game, profile: Profile) -> str:
 
 def in_floats(game: Game, stop: Stop = never) -> FloatPolyhedra:
     """In units of each player's payoff scale, so that a huge penalty hides no differences."""
-    if any(s.unit > _ORDINARY_FACTOR * game.scales[p] for p, s in enumerate(game.scalings)):
-        game = with_plain_gains(game, stop)
+    game = with_plain_gains(game, stop)
     factors = [
         float(scaling.unit) / scale if scale * _LARGEST_FACTOR > float(scaling.unit) else 1.0
         for scaling, scale in zip(game.scalings, game.scales, strict=True)

@@ -15,7 +15,7 @@ from gamesolve.model.result import Result
 from gamesolve.model.run import Run
 from gamesolve.numerics.arrays import Exacts
 from gamesolve.numerics.enumeration.catalogue import Catalogue
-from gamesolve.numerics.enumeration.engine import Engine
+from gamesolve.numerics.enumeration.engine import TOO_SMALL_TO_SCREEN, Engine
 from gamesolve.numerics.enumeration.face import members
 from gamesolve.numerics.enumeration.polytopes import EVERYTHING, Faces, Polytopes, Subtree
 from gamesolve.numerics.enumeration.vertices import Weights
@@ -57,7 +57,8 @@ def polytopes_of(game: Game, keep_payoffs: bool = False) -> Polytopes:
             f"a player, and this is a {game.headline()}",
             "Use nash --one",
         )
-    keep_payoffs = keep_payoffs or game.is_constant_sum
+    needs_no_floats = math.comb(sum(game.shape), game.shape[0]) <= TOO_SMALL_TO_SCREEN
+    keep_payoffs = keep_payoffs or needs_no_floats or game.is_constant_sum
     return Polytopes((game if keep_payoffs else with_plain_gains(game)).integers[0])
 
 
