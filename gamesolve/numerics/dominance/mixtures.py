@@ -14,6 +14,7 @@ from gamesolve.numerics.arrays import EPSILON, Bools, Exacts, Floats, Ints, Stop
 from gamesolve.numerics.matrix_game.basis import Effort
 from gamesolve.numerics.matrix_game.exact import solve_integer_game
 from gamesolve.numerics.matrix_game.floating import solve_float_game
+from gamesolve.numerics.matrix_game.warm_up import warm_up
 from gamesolve.numerics.rationals import over_common_denominator
 from gamesolve.numerics.stopping import Stopped, poll
 from gamesolve.numerics.whole_numbers import quotients
@@ -21,6 +22,8 @@ from gamesolve.numerics.whole_numbers import quotients
 # A mixture is given in the first of these denominators in which it still dominates.
 _DENOMINATORS = (*range(2, 13), 20, 50, *(10**digits for digits in range(2, 13)))
 _FIRST_RIVALS = 12
+_WARM_UP_ROUNDS = 10
+_LEAST_UNIT = 1e-100
 _CLEAR_MARGIN = 1e-9
 _FIRST_TREMBLE = 2**10
 
@@ -86,10 +89,10 @@ def decide(
 def _search(advantages: Floats, stop: Stop) -> tuple[Floats, Floats, float]:
     """A mixture, a belief, and the mixture's least advantage; good enough to tell its sign.
 
-    A few rivals usually settle it. So start with those that fall least short of the row, and add
-    the best replies to each belief until there is none.
+    A few rivals usually settle it. So start with the most promising, and add the best replies to
+    each belief until there is none.
     """
-    rivals = np.argsort(advantages.clip(max=0).sum(axis=1), kind="stable")[-_FIRST_RIVALS:]
+    rivals = np.argsort(_promise(advantages, stop), kind="stable")[-_FIRST_RIVALS:]
     basis = None
     while True:
         found = solve_float_game(advantages[rivals], basis, Effort(stop))
@@ -101,6 +104,16 @@ def _search(advantages: Floats, stop: Stop) -> tuple[Floats, Floats, float]:
             return spread(mixture, rivals, len(advantages)), belief, float(found.lower)
         best = np.argsort(-replies, kind="stable")[: min(len(rivals), len(replies) - len(rivals))]
         rivals = np.append(rivals, best)
+
+
+def _promise(advantages: Floats, stop: Stop) -> Floats:
+    """Higher for a rival that falls less short of the row; in a large game, for one that has more
+    weight after a few rounds of learning, which cost far less than the pivots that they save.
+    """
+    if min(advantages.shape) <= 2 * _FIRST_RIVALS:
+        return np.asarray(advantages.clip(max=0).sum(axis=1))
+    unit = max(float(np.median(np.abs(advantages))) or 1.0, _LEAST_UNIT)
+    return warm_up(advantages / unit, _WARM_UP_ROUNDS, Effort(stop))[0]
 
 
 def _apportioned(shares: Floats, total: int) -> Ints:
