@@ -72,14 +72,10 @@ def audit(game: StochasticGame, policy: Array, tol: float, stop: Stop = never) -
         return _exact_audit(game, policy, tol)
     policy = normalised(policy, game.layout.block_starts)
     rough = Precision(game.arena, policy, EPSILON / 2)
-    floors = [
-        4 * rescaled.floor * rescaled.unit / scale
-        for rescaled, scale in zip(game.rescaled, game.scales, strict=True)
-    ]
-    found = _gains(game, rough, rough, floors, tol, stop)
+    found = _gains(game, rough, rough, [*game.rewards.floors], tol, stop)
     if _is_unclear(found, tol) and _size(game) <= _LARGEST_IN_DECIMALS and not stop():
         with localcontext(prec=_DIGITS):
-            found = _gains(game, rough, _in_decimals(game, policy), [0] * len(floors), tol, stop)
+            found = _gains(game, rough, _in_decimals(game, policy), [0] * len(found), tol, stop)
     if _is_unclear(found, tol) and suits_fractions(game) and not stop():
         return _exact_audit(game, _read_exactly(game, policy), tol)
     standings = tuple(_standing(game, p, gains, stop()) for p, gains in enumerate(found))
@@ -120,8 +116,8 @@ def _in_decimals(game: StochasticGame, policy: Array) -> Precision:
     decimal = np.frompyfunc(lambda number: Decimal(number.numerator) / number.denominator, 1, 1)
     exact, moves = game.exact_arena, game.exact_arena.transitions
     rewards = [
-        decimal((row - rescaled.centre) / Fraction(scale))
-        for row, rescaled, scale in zip(exact.rewards, game.rescaled, game.scales, strict=True)
+        decimal((row - centre) / Fraction(scale))
+        for row, centre, scale in zip(exact.rewards, game.rewards.centres, game.scales, strict=True)
     ]
     arena = Arena(
         game.layout,
@@ -134,7 +130,7 @@ def _in_decimals(game: StochasticGame, policy: Array) -> Precision:
 
 
 def _standing(game: StochasticGame, player: int, found: Gains, cut_short: bool) -> MarkovStanding:
-    scale, centre = game.scales[player], float(game.rescaled[player].centre)
+    scale, centre = game.scales[player], float(game.rewards.centres[player])
     if game.horizon:
         steps = np.cumsum(game.arena.discount ** np.arange(game.horizon))[::-1, None]
     else:

@@ -14,11 +14,10 @@ from gamesolve.model.limits import MAX_CELLS, MAX_MAGNITUDE
 from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Ints
 from gamesolve.numerics.markov.arena import Arena
 from gamesolve.numerics.markov.layout import Layout
-from gamesolve.numerics.markov.rewards import rescale_rewards, reward_scale
+from gamesolve.numerics.markov.rewards import Rewards, rescale_rewards
 from gamesolve.numerics.markov.segments import normalised, repeated, sums
 from gamesolve.numerics.markov.transitions import Transitions
 from gamesolve.numerics.rationals import Rationals, to_fraction
-from gamesolve.numerics.scaling import Rescaled
 
 Kind = Literal["one-player", "zero-sum", "constant-sum", "team", "general-sum"]
 Actions: TypeAlias = tuple[tuple[str, ...], ...]  # the names in one state, by player
@@ -99,21 +98,18 @@ class StochasticGame:
         return self.horizon or 1
 
     @cached_property
-    def rescaled(self) -> tuple[Rescaled, ...]:
+    def rewards(self) -> Rewards:
         return rescale_rewards(self.numbers, self.layout)
 
-    @cached_property
+    @property
     def scales(self) -> tuple[float, ...]:
         """For each player, the size of payoffs in one step. A tolerance is a fraction of this."""
-        return tuple(map(reward_scale, self.rescaled))
+        return self.rewards.scales
 
     @cached_property
     def arena(self) -> Arena:
         """The game in floats. Rewards are payoffs less a typical one, in units of the scale."""
-        tables = self.tables
-        rewards = np.empty(self.numbers.shape)
-        for row, rescaled, scale in zip(rewards, self.rescaled, self.scales, strict=True):
-            np.multiply(rescaled.values, rescaled.unit / scale, out=row)
+        tables, rewards = self.tables, self.rewards.values
         chances = tables.chances.floats
         if np.abs(sums(chances, tables.starts) - 1).max() > 2 * EPSILON:
             chances = normalised(chances, tables.starts)

@@ -43,12 +43,14 @@ class Arena:
         cells = np.flatnonzero(chances)
         return Mixture(cells, chances[cells], np.searchsorted(cells, self.layout.cell_starts))
 
-    def chain(self, play: Mixture, stop: Stop = never) -> Chain:
-        return Chain(play.of(self.transitions), self.discount, stop)
+    def chain(self, policy: Array, stop: Stop = never) -> tuple[Chain, Array]:
+        """The chain that the policy makes, and its rewards by player and state."""
+        play = self.play(policy)
+        return Chain(play.of(self.transitions), self.discount, stop), play.average(self.rewards)
 
     def values(self, policy: Array, stop: Stop = never) -> Array:
-        play = self.play(policy)
-        return self.chain(play, stop).values(play.average(self.rewards))
+        chain, rewards = self.chain(policy, stop)
+        return chain.values(rewards)
 
     def facing(self, policy: Array, player: int) -> tuple[Mdp, Array]:
         """The player's decision process while the others keep to the policy, and its rewards."""

@@ -50,10 +50,9 @@ def discounted_gains(
     A player's rewards are in error by the roundoff times their size plus that player's floor.
     """
     arena, policy = rough.arena, rough.policy[0]
-    play = arena.play(policy)
-    chain = arena.chain(play, stop)
+    chain, earnings = arena.chain(policy, stop)
     found = []
-    for player, values in enumerate(chain.values(play.average(arena.rewards))):
+    for player, values in enumerate(chain.values(earnings)):
         level = float(np.median(values))
         process, rewards = arena.facing(policy, player)
         sharp = (process, rewards) if fine is rough else fine.arena.facing(fine.policy[0], player)
@@ -61,7 +60,7 @@ def discounted_gains(
         own = policy[arena.layout.choices[player][0]]
         gains = _best_response(process, chain, own, shaped, rough, negligible, stop)
         found.append(gains._replace(values=gains.values + values))
-        del process, sharp  # a large game has no room for two players' at once
+        del process, rewards, sharp, shaped  # a large game has no room for two players' at once
     return found
 
 

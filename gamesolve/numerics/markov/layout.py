@@ -32,9 +32,9 @@ class Layout:
         self.cells, self.slots = int(self.cell_starts[-1]), int(self.block_starts[-1])
 
     @cached_property
-    def cell_slots(self) -> Ints:
-        """For each player, the slot of their action in each cell."""
-        slots = np.empty((self.players, self.cells), dtype=np.int64)
+    def cell_slots(self) -> Array:
+        """For each player, the slot of their action in each cell. In 32 bits, to save room."""
+        slots = np.empty((self.players, self.cells), dtype=np.int32)
         rest = np.arange(self.cells) - repeated(self.cell_starts[:-1], self.cell_starts)
         for player in reversed(range(self.players)):
             rest, slots[player] = np.divmod(rest, repeated(self.sizes[:, player], self.cell_starts))

@@ -5,6 +5,8 @@ the other payoffs that are not 0. So no median can tell them apart, but the gap 
 """
 
 from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +22,30 @@ _PENALTY = 1e3
 _FAINTEST = 1e-9
 
 
-def rescale_rewards(numbers: Rationals, layout: Layout) -> tuple[Rescaled, ...]:
-    """By player. Centres and units are those of ordinary payoffs; penalties lie beyond [-1, 1]."""
+class Rewards(NamedTuple):
+    """By player: payoff = centre + scale * value.
+
+    A value is in error by the roundoff times its size plus the floor.
+    """
+
+    values: Floats
+    centres: tuple[Fraction, ...]
+    scales: tuple[float, ...]
+    floors: tuple[float, ...]
+
+
+def rescale_rewards(numbers: Rationals, layout: Layout) -> Rewards:
+    """Centres and scales are those of ordinary payoffs; penalties lie far beyond them."""
     is_ordinary = np.array([np.abs(row) <= _largest_ordinary(row) for row in numbers.floats])
     if not (is_ordinary.all() or _can_be_avoided(np.where(is_ordinary, 0, numbers.floats), layout)):
         is_ordinary[:] = True
-    return tuple(_rescale_by(numbers[player], row) for player, row in enumerate(is_ordinary))
+    values, measures = np.empty(numbers.shape), []
+    for player, row in enumerate(is_ordinary):
+        rescaled = _rescale_by(numbers[player], row)
+        scale = _scale(rescaled)
+        np.multiply(rescaled.values, rescaled.unit / scale, out=values[player])
+        measures.append((rescaled.centre, scale, 4 * rescaled.floor * rescaled.unit / scale))
+    return Rewards(values, *zip(*measures, strict=True))
 
 
 def _can_be_avoided(huge: Floats, layout: Layout) -> bool:
@@ -49,7 +69,7 @@ def _rescale_by(numbers: Rationals, is_ordinary: Bools) -> Rescaled:
     return replace(ordinary, values=values)
 
 
-def reward_scale(rescaled: Rescaled) -> float:
+def _scale(rescaled: Rescaled) -> float:
     """The smaller of the range, and four times the median non-zero distance from the centre."""
     distances = np.abs(rescaled.values[rescaled.values != 0])
     middle = (len(distances) - 1) // 2

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Ints, is_exact
-from gamesolve.numerics.markov.segments import gathered, repeated, sums
+from gamesolve.numerics.markov.segments import gathered, repeated, starts_of, sums
 
 # Up to here, NumPy alone takes less time than importing SciPy.
 MOST_DENSE_STATES = 500
+_ROWS_AT_ONCE = 2**15
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,14 @@ class Mixture:
         return sums(values[..., self.rows] * self.weights, self.starts)
 
     def of(self, transitions: Transitions) -> Transitions:
-        part = transitions.rows(self.rows)
-        chances = part.chances
-        chances *= repeated(self.weights, part.starts)
-        return Transitions(part.starts[self.starts], part.targets, chances)
+        """A few rows at a time, since picking rows takes more room than the rows do."""
+        starts = starts_of(transitions.starts[1:][self.rows] - transitions.starts[self.rows])
+        targets = np.empty(starts[-1], transitions.targets.dtype)
+        chances = np.empty(starts[-1], transitions.chances.dtype)
+        for first in range(0, len(self.rows), _ROWS_AT_ONCE):
+            chosen = slice(first, first + _ROWS_AT_ONCE)
+            part = transitions.rows(self.rows[chosen])
+            entries = slice(starts[first], starts[first] + part.starts[-1])
+            targets[entries] = part.targets
+            chances[entries] = part.chances * repeated(self.weights[chosen], part.starts)
+        return Transitions(starts[self.starts], targets, chances)

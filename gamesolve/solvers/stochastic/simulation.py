@@ -33,7 +33,7 @@ def sample_returns(
     usual = int(np.clip(_USUAL_STEPS / steps, _FEWEST_EPISODES, _USUAL_EPISODES))
     count, means, spreads = _moments(game, policy, episodes or usual, run)
     scales = np.array(game.scales)
-    centres = np.array([float(rescaled.centre) for rescaled in game.rescaled])
+    centres = np.array([float(centre) for centre in game.rewards.centres])
     arena = game.arena
     length = (arena.discount ** np.arange(game.horizon)).sum() if game.horizon else 1 / arena.leak
     means = game.sign * (centres * length + scales * means) + 0.0

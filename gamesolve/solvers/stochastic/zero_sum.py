@@ -49,6 +49,13 @@ class _Operator:
         )
         return _Iterate(values, residual - np.median(residual), self.stages.policy.copy(), span)
 
+    def evaluate(self, here: _Iterate, leak: float) -> Floats:
+        """The values of both players' policies, looking about 1 / `leak` steps ahead."""
+        moves = self.arena.play(here.policy).of(self.arena.transitions)
+        enough = max(self.aim / 10, here.span * min(1.0, here.span) * leak)
+        chain = Chain(moves, 1 - leak, self.search.run.should_stop)
+        return np.asarray(here.values + chain.values(here.residual, enough))
+
     def hoffman_karp(self, held: _Iterate, least_span: float) -> _Iterate:
         """Go to the values of the first player's policy against the best response to it."""
         arena = self.arena
@@ -102,10 +109,7 @@ def newton(search: Search) -> None:
             safe = operator.hoffman_karp(safe or best, best.span)
             here = safe if safe.span < best.span else here
         else:
-            moves = arena.play(here.policy).of(arena.transitions)
-            enough = max(operator.aim / 10, here.span * min(1.0, here.span) * leak)
-            change = Chain(moves, 1 - leak, search.run.should_stop).values(here.residual, enough)
-            before, here = here, operator.apply(here.values + change, "Newton")
+            before, here = here, operator.apply(operator.evaluate(here, leak), "Newton")
             leak = max(arena.leak, leak / 2) if here.span < before.span else min(1.0, 4 * leak)
         best = here if here.span < best.span else best
         goal, idle, safe = (best.span / 2, 0, None) if best.span <= goal else (goal, idle + 1, safe)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 import gamesolve
-from gamesolve.numerics.markov import chain, linearised
+from gamesolve.numerics.markov import chain, linearised, transitions
 from gamesolve.numerics.markov.bimatrix import solve_small_bimatrix
 from gamesolve.numerics.markov.linearised import System
 from gamesolve.numerics.markov.logit import MarkovLogit
@@ -57,3 +57,13 @@ def test_the_structured_newton_step_matches_finite_differences(is_sparse, monkey
     assert matrix @ found.step == pytest.approx(np.append(-residual(point), 0), abs=1e-5)
     assert matrix @ found.tangent == pytest.approx(np.eye(len(point))[-1], abs=1e-5)
     assert is_sparse or found.orientation() == -corrector(point, -normal).orientation() != 0
+
+
+@pytest.mark.parametrize("rows_at_once", [1, 5, 1000])
+def test_mixed_transitions_do_not_depend_on_how_many_rows_go_at_once(monkeypatch, rows_at_once):
+    monkeypatch.setattr(transitions, "_ROWS_AT_ONCE", rows_at_once)
+    arena = gamesolve.generate("stochastic", 7, 2, 3, seed=0).arena
+    values = np.random.default_rng(0).random(7)
+    mixed = arena.play(arena.layout.uniform()).of(arena.transitions)
+    by_cell = arena.transitions.expected(values)
+    assert mixed.expected(values) == pytest.approx(by_cell.reshape(7, 6).mean(axis=1))
