@@ -1,10 +1,10 @@
 """A game as the sum of its potential, harmonic and non-strategic parts, and their sizes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,8 +12,8 @@ import numpy as np
 from gamesolve.model.amounts import amount
 from gamesolve.model.game import Game
 from gamesolve.model.report import Report, plain
-from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Number, Stop, is_exact
-from gamesolve.numerics.decomposition import harmonic_imbalance, strategic_parts
+from gamesolve.numerics.arrays import EPSILON, Array, Exacts, Floats, Number, Stop, is_exact, never
+from gamesolve.numerics.decomposition import potential_function, split
 from gamesolve.numerics.rationals import as_fractions
 from gamesolve.numerics.stopping import poll
 from gamesolve.numerics.whole_numbers import quotients, whole_numbers
@@ -24,20 +24,19 @@ _HARMFUL_OFFSET = 1e4
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A tensor per player, in the game's own sense: Python ints over a denominator, or floats."""
+    """A tensor per player, in the game's own sense, which takes no room until it is asked for."""
 
-    tensors: tuple[Array, ...]
-    denominator: int
+    tensors: Callable[[], Array]
+    denominator: int | None  # of Python ints; floats have none
     square: Fraction  # of the norm in which each player counts once per action
 
     @cached_property
     def payoffs(self) -> Floats:
-        return quotients(np.array(self.tensors), self.denominator) + 0.0
+        return quotients(self.tensors(), self.denominator or 1) + 0.0
 
     @cached_property
     def exact(self) -> Exacts | None:
-        tensors = self.tensors
-        return as_fractions(np.array(tensors), self.denominator) if is_exact(tensors[0]) else None
+        return as_fractions(self.tensors(), self.denominator) if self.denominator else None
 
     @property
     def norm(self) -> float:
@@ -83,77 +82,106 @@ class Decomposition(Report):
 def decompose_exactly(game: Game, stop: Stop) -> Decomposition:
     integers, denominator = whole_numbers(game.numbers, stop)
     payoffs = integers.astype(object) * game.sign
-    potential, harmonic, factor = strategic_parts(payoffs.copy(), stop)
-    means = [
-        tensor.sum(axis=player, keepdims=True) * (factor // game.shape[player])
-        for player, tensor in enumerate(payoffs)
-    ]
-    for player, mean in enumerate(means):
+    function, factor = potential_function(payoffs.copy(), stop)
+    potential, harmonic = np.empty_like(payoffs), payoffs.copy()
+    common, means = factor * math.lcm(*game.shape), []
+    for player, (size, tensor) in enumerate(zip(game.shape, payoffs, strict=True)):
         poll(stop)
-        if (potential[player] + harmonic[player] + mean != payoffs[player] * factor).any():
+        split(harmonic[player], player, function, factor, potential[player])
+        means.append(tensor.sum(axis=player, keepdims=True) * (common // size))
+        if (potential[player] + harmonic[player] + means[player] != tensor * common).any():
             raise ArithmeticError("the parts do not add up to the game")
-    if harmonic_imbalance(harmonic).any():
+    if np.tensordot(np.array(game.shape, object), harmonic, 1).any():
         raise ArithmeticError("the harmonic part is not harmonic")
-    parts = _parts(game, potential, harmonic, means, denominator * factor, stop)
+    named = {"potential": [*potential], "harmonic": [*harmonic], "nonstrategic": means}
+    parts = {name: _part(game, named[name], denominator * common, stop) for name in named}
     return Decomposition(game=game, parts=parts, exact=True)
 
 
 def decompose_in_floats(game: Game, stop: Stop) -> Decomposition:
     """A strategic part that is no larger than rounding noise is taken to be zero."""
-    gains = _gains(game, stop)
-    # A power of two changes no digit, and keeps sums over many cells within range.
-    unit = math.ldexp(1.0, math.frexp(_magnitude(gains))[1])
-    gains /= unit
-    potential, harmonic, _ = strategic_parts(gains, stop)
-    rest = harmonic_imbalance(harmonic)
-    imbalance = _magnitude(rest) / sum(game.shape)
-    noise = 64 * EPSILON * math.sqrt(max(game.shape) * len(game.shape))
-    if imbalance > 1e-9:
-        raise ArithmeticError("the harmonic part is not harmonic")
-    for part in (potential, harmonic):
-        poll(stop)
-        part *= game.sign * unit if _magnitude(part) > noise else 0.0
-    means, error = [], imbalance * unit
-    for player, tensor in enumerate(game.payoffs):
-        poll(stop)
-        means.append(game.sign * tensor.mean(axis=player, keepdims=True))
-        np.add(potential[player], harmonic[player], out=rest)
+    strategic = _StrategicParts(game, stop)
+    unit, imbalance = strategic.unit, np.zeros(game.shape)
+    sizes, squares, means, error = [0.0, 0.0], [Fraction(0)] * 2, [], 0.0
+    for player, (potential, harmonic) in enumerate(strategic.by_player(stop)):
+        for index, tensor in enumerate((potential, harmonic)):
+            sizes[index] = max(sizes[index], _magnitude(tensor))
+            squares[index] += _sum_of_squares(tensor) * game.shape[player] * Fraction(unit) ** 2
+        means.append(game.payoffs[player].mean(axis=player, keepdims=True))
+        rest = np.add(potential, harmonic, out=potential)
+        rest *= unit
         rest += means[player]
-        (np.subtract if game.sign > 0 else np.add)(rest, tensor, out=rest)
+        rest -= game.payoffs[player]
         error = max(error, _magnitude(rest))
-    parts = _parts(game, potential, harmonic, means, 1, stop)
-    return Decomposition(game=game, parts=parts, error=error)
+        imbalance += np.multiply(harmonic, game.shape[player], out=harmonic)
+    if (net_flow := _magnitude(imbalance) / sum(game.shape)) > 1e-9:
+        raise ArithmeticError("the harmonic part is not harmonic")
+    noise = 64 * EPSILON * math.sqrt(max(game.shape) * len(game.shape))
+    parts = {}
+    for index, name in enumerate(("potential", "harmonic")):
+        if sizes[index] > noise:
+            parts[name] = Part(partial(strategic.tensors, index), None, squares[index])
+        else:
+            parts[name] = Part(partial(np.zeros, game.payoffs.shape), None, Fraction(0))
+            error += sizes[index] * unit
+    parts["nonstrategic"] = _part(game, [game.sign * mean for mean in means], None, stop)
+    return Decomposition(game=game, parts=parts, error=max(error, net_flow * unit))
 
 
-def _gains(game: Game, stop: Stop) -> Floats:
-    """What each player gains by leaving their first action, which is all that is strategic."""
-    gains = np.empty(game.payoffs.shape)
-    for player, (payoffs, own) in enumerate(zip(game.payoffs, gains, strict=True)):
-        poll(stop)
-        np.subtract(payoffs, payoffs.take([0], player), out=own)
-        if _magnitude(payoffs) > _HARMFUL_OFFSET * _magnitude(own) and game.shape[player] > 1:
-            integers, denominator = whole_numbers(game.numbers[player], stop)
-            own[...] = quotients(integers - integers.take([0], player), denominator)
-    return gains
+class _StrategicParts:
+    """In floats, one player at a time: in a large game, fresh memory costs more than arithmetic."""
+
+    def __init__(self, game: Game, stop: Stop) -> None:
+        self._game, self._payoffs = game, list(game.payoffs)
+        gains, largest = np.empty(game.shape), 0.0
+        for player, payoffs in enumerate(game.payoffs):
+            poll(stop)
+            size = _magnitude(np.subtract(payoffs, payoffs.take([0], player), out=gains))
+            if _magnitude(payoffs) > _HARMFUL_OFFSET * size and game.shape[player] > 1:
+                integers, denominator = whole_numbers(game.numbers[player], stop)
+                self._payoffs[player] = quotients(
+                    integers - integers.take([0], player), denominator
+                )
+                size = _magnitude(self._payoffs[player])
+            largest = max(largest, size)
+        # A power of two changes no digit, and keeps sums over many cells within range.
+        self.unit = math.ldexp(1.0, math.frexp(largest)[1])
+        self._function, self._factor = potential_function(self._gains(gains), stop)
+
+    def by_player(self, stop: Stop) -> Iterator[tuple[Floats, Floats]]:
+        """The potential and harmonic parts over `unit`, always in the same two arrays."""
+        potential = np.empty(self._game.shape)
+        for player, gains in enumerate(self._gains(np.empty(self._game.shape))):
+            poll(stop)
+            split(gains, player, self._function, self._factor, potential)
+            yield potential, gains
+
+    def tensors(self, index: int) -> Floats:
+        """One of the two parts, for all players, in the game's own sense."""
+        whole = np.empty(self._game.payoffs.shape)
+        for own, parts in zip(whole, self.by_player(never), strict=True):
+            np.multiply(parts[index], self._game.sign * self.unit, out=own)
+        return whole
+
+    def _gains(self, out: Floats) -> Iterator[Floats]:
+        """What each player gains by leaving their first action, which is all that is strategic."""
+        for player, payoffs in enumerate(self._payoffs):
+            np.subtract(payoffs, payoffs.take([0], player), out=out)
+            out /= self.unit
+            yield out
 
 
 def _magnitude(tensor: Floats) -> float:
     return max(float(tensor.max()), -float(tensor.min()))
 
 
-def _parts(
-    game: Game, potential: Array, harmonic: Array, means: list[Array], denominator: int, stop: Stop
-) -> dict[str, Part]:
-    parts = {}
-    named = {"potential": [*potential], "harmonic": [*harmonic], "nonstrategic": means}
-    for name, tensors in named.items():
-        square = Fraction(0)
-        for size, tensor in zip(game.shape, tensors, strict=True):
-            poll(stop)
-            square += _sum_of_squares(tensor) * size * (potential[0].size // tensor.size)
-        whole = tuple(np.broadcast_to(tensor, game.shape) for tensor in tensors)
-        parts[name] = Part(whole, denominator, square / denominator**2)
-    return parts
+def _part(game: Game, tensors: Sequence[Array], denominator: int | None, stop: Stop) -> Part:
+    square = Fraction(0)
+    for size, tensor in zip(game.shape, tensors, strict=True):
+        poll(stop)
+        square += _sum_of_squares(tensor) * size * (math.prod(game.shape) // tensor.size)
+    whole = [np.broadcast_to(tensor, game.shape) for tensor in tensors]
+    return Part(partial(np.array, whole), denominator, square / (denominator or 1) ** 2)
 
 
 def _sum_of_squares(tensor: Array) -> Fraction:

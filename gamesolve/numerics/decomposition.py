@@ -10,6 +10,7 @@ before the end, which lets the same code run on Python ints and on floats.
 """
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -17,31 +18,28 @@ from gamesolve.numerics.arrays import Array, Stop, is_exact
 from gamesolve.numerics.stopping import poll
 
 
-def strategic_parts(payoffs: Array, stop: Stop) -> tuple[Array, Array, int]:
-    """The potential and harmonic parts, and the factor by which both are too large.
-
-    Overwrites `payoffs`: in a large game, fresh memory costs more than the arithmetic.
-    """
-    shape, exact = payoffs.shape[1:], is_exact(payoffs)
-    potential, harmonic = np.empty_like(payoffs), payoffs
+def potential_function(payoffs: Iterable[Array], stop: Stop) -> tuple[Array, int]:
+    """The potential, and the factor by which it is too large. Overwrites each player's payoffs."""
+    right = np.zeros(0)
     for player, tensor in enumerate(payoffs):
         poll(stop)
         _centre(tensor, player)
-    function, factor = _solve_laplacian(harmonic.sum(axis=0), stop)
-    common = math.lcm(*shape)
-    for player, size in enumerate(shape):
-        poll(stop)
-        potential[player] = function
-        _centre(potential[player], player)
-        potential[player] *= common // size if exact else 1 / (size * factor)
-        harmonic[player] *= factor * common // size if exact else 1 / size
-        harmonic[player] -= potential[player]
-    return potential, harmonic, factor * common if exact else 1
+        right = np.add(right, tensor, out=right) if player else tensor.copy()
+    return _solve_laplacian(right, stop)
 
 
-def harmonic_imbalance(harmonic: Array) -> Array:
-    """The net flow of gains into each cell, which is zero in a harmonic game."""
-    return np.tensordot(np.array(harmonic.shape[1:], harmonic.dtype), harmonic, 1)
+def split(payoffs: Array, player: int, function: Array, factor: int, potential: Array) -> None:
+    """Fill in a player's `potential` part, and turn their `payoffs` into their harmonic part.
+
+    In Python ints, both are too large by `factor` times the lcm of the numbers of actions.
+    """
+    size, common, exact = payoffs.shape[player], math.lcm(*payoffs.shape), is_exact(payoffs)
+    potential[...] = function
+    _centre(potential, player)
+    potential *= common // size if exact else 1 / (size * factor)
+    _centre(payoffs, player)
+    payoffs *= factor * common // size if exact else 1 / size
+    payoffs -= potential
 
 
 def _centre(tensor: Array, axis: int) -> Array:
