@@ -54,9 +54,10 @@ def discounted_gains(
     found = []
     for player, values in enumerate(chain.values(earnings)):
         level = float(np.median(values))
+        sizes = _reward_sizes(fine, player)  # before the process takes up room
         process, rewards = arena.facing(policy, player)
         sharp = (process, rewards) if fine is rough else fine.arena.facing(fine.policy[0], player)
-        shaped = _advantages(fine, player, *sharp, values - level, level, floors[player])
+        shaped = _advantages(fine, player, *sharp, sizes, values - level, level, floors[player])
         own = policy[arena.layout.choices[player][0]]
         gains = _best_response(process, chain, own, shaped, rough, negligible, stop)
         found.append(gains._replace(values=gains.values + values))
@@ -71,11 +72,16 @@ class _Shaped(NamedTuple):
     drift_error: float
 
 
+def _reward_sizes(fine: Precision, player: int) -> Array:
+    return fine.arena.opposition(fine.policy[0], player).average(np.abs(fine.arena.rewards[player]))
+
+
 def _advantages(
     fine: Precision,
     player: int,
     process: Mdp,
     rewards: Array,
+    sizes: Array,
     relative: Array,
     level: Any,
     floor: Any,
@@ -85,7 +91,6 @@ def _advantages(
         relative = np.array([number(value) for value in relative.tolist()])
     income, here = arena.leak * number(level), repeated(relative, process.starts)
     advantages = process.backup(rewards, relative) - here - income
-    sizes = arena.opposition(policy, player).average(np.abs(arena.rewards[player]))
     sizes = process.backup(sizes, np.abs(relative)) + np.abs(here) + abs(income)
     errors = fine.error_rate() * sizes + fine.roundoff * floor
     own = policy[arena.layout.choices[player][0]]
