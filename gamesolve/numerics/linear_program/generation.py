@@ -1,7 +1,9 @@
 """Row and column generation in floats: solve a part, add what the whole objects to, repeat."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from gamesolve.numerics.linear_program.highs import LARGEST_ENTRY, Model
 from gamesolve.numerics.linear_program.program import (
     NOTHING,
     Basis,
+    Block,
     ImplicitProgram,
     LinearProgram,
     Round,
@@ -33,7 +36,11 @@ _FIRST_PENALTY = 1e3
 _SOLVED_WHOLE = 5_000
 _SOLVED_WHOLE_IF_DENSE = 500_000
 _MIDDLING = 10**8
+# Early guesses look tied in any program. Ties are unlikely where no column could be ruled out.
 _STEPS_TO_SEE_TIES = 800
+_STEPS_TO_SEE_UNLIKELY_TIES = 2_400
+_EARLY_GUESSES = 2
+_SECOND_CHANCE = 1_000
 _ENTRIES_AT_ONCE = 2_000_000
 
 
@@ -50,31 +57,45 @@ def maximise_in_floats(
     best = largest(np.where(program.allowed, program.costs, -np.inf), _FEWEST_ADDED, -np.inf)
     first = start or Basis(NOTHING, best)
     patience = 400 * (len(program.costs) + len(program.limits)) + len(first.rows) ** 3
-    vertex = _Part(program, first, start, stop).grow(watch, patience)
+    part = _Part(program, first, start, stop)
+    vertex = part.grow(watch, patience)
     if vertex.status == "optimal" or stop():
         return vertex
     before = entries(program)
     whole = Basis(program.narrow(stop), np.flatnonzero(program.allowed))
     if 2 * entries(program) < before and start is None and not stop():
         return maximise_in_floats(program, None, stop, watch)
-    likely = _likely_part(program, whole, stop)
+    likely, is_narrowed = whole, entries(program) < before
+    if _size(whole) > _SOLVED_WHOLE_IF_DENSE:
+        guesses = locate_optimum(program, stop)
+        for _, guess in islice(guesses, _EARLY_GUESSES):
+            likely = guess
+        # So few likely columns say that the optimum is sparse after all, and the part is near it.
+        if 2 * len(likely.columns) < len(part.columns) and not is_narrowed:
+            vertex = part.grow(watch, _SECOND_CHANCE * patience)
+            if vertex.status == "optimal":
+                return vertex
+        likely = _last_guess(guesses, likely, whole, is_narrowed)
     if stop():
         return vertex
     seed = Basis(likely.rows, np.union1d(likely.columns, first.columns))
     return _Part(program, seed, None, stop).grow(watch, math.inf)
 
 
-def _likely_part(program: ImplicitProgram, whole: Basis, stop: Stop) -> Basis:
-    size = len(whole.rows) * len(whole.columns)
-    if size <= _SOLVED_WHOLE_IF_DENSE:
-        return whole
-    likely = whole
-    for steps, likely in locate_optimum(program, stop):
-        # Where far more rows than columns stay tight, generation would crawl through the ties.
-        tied = steps >= _STEPS_TO_SEE_TIES and len(likely.rows) > 1.7 * len(likely.columns)
-        if tied and size <= _MIDDLING:
+def _last_guess(
+    guesses: Iterator[tuple[int, Basis]], likely: Basis, whole: Basis, is_narrowed: bool
+) -> Basis:
+    """Where far more rows than columns stay tight, generation would crawl through the ties."""
+    enough = _STEPS_TO_SEE_TIES if is_narrowed else _STEPS_TO_SEE_UNLIKELY_TIES
+    for steps, likely in guesses:
+        tied = steps >= enough and len(likely.rows) > 1.7 * len(likely.columns)
+        if tied and _size(whole) <= _MIDDLING:
             return whole
     return likely
+
+
+def _size(part: Basis) -> int:
+    return len(part.rows) * len(part.columns)
 
 
 class _Part:
@@ -89,8 +110,9 @@ class _Part:
         self.columns = columns[program.allowed[columns]]
         self.penalty, self.pruned_at = _FIRST_PENALTY, len(self.columns)
         costs = np.append(-self.penalty, program.costs[self.columns])
-        limits, equalities = program.limits[self.rows], program.equalities[self.rows]
-        self.model = Model(LinearProgram(costs, self._block(self.rows), limits, equalities), stop)
+        no_rows = np.zeros((0, len(costs))), program.limits[:0], program.equalities[:0]
+        self.model = Model(LinearProgram(costs, *no_rows), stop)
+        self._pass_rows(self.rows)
         self._add(np.setdiff1d(seed.rows, self.rows), NOTHING)
         if len(self.columns) == np.count_nonzero(program.allowed):
             self.model.set_bounds(0, 0, 0)  # with every column, the part is feasible as it is
@@ -166,9 +188,11 @@ class _Part:
         ranks = np.arange(len(broken)) - np.searchsorted(groups, groups)
         return broken[np.lexsort((-excess[broken], ranks))[:count]]
 
-    def _block(self, rows: Ints) -> Floats:
-        relaxation = self.program.equalities[rows] - 1.0
-        return np.column_stack([relaxation, self.program.block(rows, self.columns)])
+    def _pass_rows(self, rows: Ints) -> None:
+        block, equalities = self.program.block(rows, self.columns), self.program.equalities[rows]
+        relaxation = Block.of(np.where(equalities, 0.0, -1.0)[:, None])
+        relaxed = relaxation + replace(block, columns=block.columns + 1)
+        self.model.add_rows(relaxed, self.program.limits[rows], equalities)
 
     def _add(self, rows: Ints, columns: Ints) -> None:
         program = self.program
@@ -177,9 +201,7 @@ class _Part:
             self.columns = np.append(self.columns, columns)
         for some in np.array_split(rows, len(rows) * len(self.columns) // _ENTRIES_AT_ONCE + 1):
             if len(some) and not self.stop():
-                self.model.add_rows(
-                    self._block(some), program.limits[some], program.equalities[some]
-                )
+                self._pass_rows(some)
                 self.rows = np.append(self.rows, some)
 
     def _objections(self, solution: Solution) -> tuple[Floats, Floats]:

@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 
 from gamesolve.numerics.arrays import Array, Bools, Floats, Ints, Stop, never
-from gamesolve.numerics.linear_program.program import Basis, LinearProgram, Solution, Status
+from gamesolve.numerics.linear_program.program import Basis, Block, LinearProgram, Solution, Status
 
 # HiGHS refuses entries of 1e15 and loses its way well before. Larger ones are cut to this size.
 LARGEST_ENTRY = 1e9
 
 _PIVOTS_PER_VARIABLE = 8
+# On a wider program an interior point is quicker, unless the optimum is only a few pivots away.
 _WIDEST_FOR_COLD_SIMPLEX = 3_000
+_TRIAL_PIVOTS = 1_000
 _OPTIONS = {
     "output_flag": False,
     "presolve": "off",
@@ -39,19 +41,19 @@ class Model:
             self._highs.setOptionValue(option, value)
         for callback in (self._highs.cbSimplexInterrupt, self._highs.cbIpmInterrupt):
             callback.subscribe(lambda event: event.interrupt(stop()))
-        self.add_columns(program.costs, program.matrix[:0])
-        self.add_rows(program.matrix, program.limits, program.equalities)
+        self.add_columns(program.costs, Block.of(program.matrix[:0]))
+        self.add_rows(Block.of(program.matrix), program.limits, program.equalities)
 
-    def add_rows(self, block: Floats, limits: Floats, equalities: Bools) -> None:
+    def add_rows(self, block: Block, limits: Floats, equalities: Bools) -> None:
         upper = _cut(limits)
-        self._highs.addRows(
-            len(upper), np.where(equalities, upper, -np.inf), upper, *_packed(block)
-        )
+        packed = _packed(len(upper), block.rows, block.columns, block.values)
+        self._highs.addRows(len(upper), np.where(equalities, upper, -np.inf), upper, *packed)
 
-    def add_columns(self, costs: Floats, block: Floats) -> None:
+    def add_columns(self, costs: Floats, block: Block) -> None:
         count = len(costs)
         bounds = np.zeros(count), np.full(count, np.inf)
-        self._highs.addCols(count, _cut(costs), *bounds, *_packed(block.T))
+        packed = _packed(count, block.columns, block.rows, block.values)
+        self._highs.addCols(count, _cut(costs), *bounds, *packed)
 
     def delete_rows(self, rows: Ints) -> None:
         """The basis survives if none of the rows is tight in it."""
@@ -82,12 +84,13 @@ class Model:
 
         highs = self._highs
         highs.changeObjectiveSense(ObjSense.kMaximize)
-        large = highs.getNumCol() > _WIDEST_FOR_COLD_SIMPLEX
-        pivots = self._run("ipm" if large and not highs.getBasis().valid else "simplex")
+        most_pivots = _PIVOTS_PER_VARIABLE * (highs.getNumRow() + highs.getNumCol() + 100)
+        is_trial = highs.getNumCol() > _WIDEST_FOR_COLD_SIMPLEX and not highs.getBasis().valid
+        pivots = self._run("simplex", _TRIAL_PIVOTS if is_trial else most_pivots)
         if highs.getModelStatus().name not in _STATUSES:
             # On a degenerate program the simplex method can stall; an interior point cannot.
             highs.clearSolver()
-            pivots += self._run("ipm")
+            pivots += self._run("ipm", most_pivots)
         solution, basis = highs.getSolution(), highs.getBasis()
         basic = int(HighsBasisStatus.kBasic)
         return Solution(
@@ -101,11 +104,10 @@ class Model:
             pivots,
         )
 
-    def _run(self, solver: str) -> int:
+    def _run(self, solver: str, most_pivots: int) -> int:
         highs = self._highs
-        size = highs.getNumRow() + highs.getNumCol()
         highs.setOptionValue("solver", solver)
-        highs.setOptionValue("simplex_iteration_limit", _PIVOTS_PER_VARIABLE * (size + 100))
+        highs.setOptionValue("simplex_iteration_limit", most_pivots)
         highs.run()
         return max(0, int(highs.getInfo().simplex_iteration_count))
 
@@ -118,8 +120,11 @@ def _codes(statuses: list[Any]) -> Array:
     return np.fromiter(map(int, statuses), dtype=np.int64, count=len(statuses))
 
 
-def _packed(block: Floats) -> tuple[int, Array, Array, Floats]:
-    """The non-zero entries row by row: their count, each row's start, positions and values."""
-    rows, columns = block.nonzero()
-    starts = np.searchsorted(rows, np.arange(len(block)))
-    return len(rows), starts.astype(np.int32), columns.astype(np.int32), _cut(block[rows, columns])
+def _packed(
+    count: int, lines: Ints, places: Ints, values: Floats
+) -> tuple[int, Array, Array, Floats]:
+    """The non-zero entries of `count` lines: their number, each line's start, places and values."""
+    used = np.flatnonzero(values)
+    used = used[np.argsort(lines[used] << 32 | places[used], kind="stable")]
+    starts = np.searchsorted(lines[used], np.arange(count))
+    return len(used), starts.astype(np.int32), places[used].astype(np.int32), _cut(values[used])

@@ -28,6 +28,32 @@ class LinearProgram:
 
 
 @dataclass(frozen=True)
+class Block:
+    """Entries of a matrix of floats, in any order. The others are zero."""
+
+    rows: Ints
+    columns: Ints
+    values: Floats
+
+    @staticmethod
+    def of(matrix: Floats) -> "Block":
+        rows, columns = matrix.nonzero()
+        return Block(rows, columns, matrix[rows, columns])
+
+    def placed(self, rows: Ints, columns: Ints) -> "Block":
+        """The same entries, in these rows and columns of a larger matrix."""
+        return Block(rows[self.rows], columns[self.columns], self.values)
+
+    def __add__(self, other: "Block") -> "Block":
+        """The entries of both, which must not overlap."""
+        return Block(
+            np.concatenate([self.rows, other.rows]),
+            np.concatenate([self.columns, other.columns]),
+            np.concatenate([self.values, other.values]),
+        )
+
+
+@dataclass(frozen=True)
 class Basis:
     """A vertex: the rows that are held tight, and as many columns that may be positive."""
 
@@ -82,7 +108,7 @@ class ImplicitProgram(Protocol):
     def column_prices(self, duals: Floats) -> Floats:
         """`duals @ matrix`."""
 
-    def block(self, rows: Ints, columns: Ints) -> Floats: ...
+    def block(self, rows: Ints, columns: Ints) -> Block: ...
 
     def exact_rows(self, rows: Ints, columns: Ints) -> tuple[Exacts, Exacts]:
         """A block of the matrix, and the limits of its rows."""

@@ -18,6 +18,7 @@ from gamesolve.model.errors import NotApplicable
 from gamesolve.model.game import Game
 from gamesolve.model.points import Concept
 from gamesolve.numerics.arrays import Array, Bools, Exacts, Floats, Ints, Stop, never
+from gamesolve.numerics.linear_program.program import NOTHING, Block
 from gamesolve.numerics.rationals import as_fractions
 from gamesolve.numerics.scaling import typical_gain
 from gamesolve.numerics.whole_numbers import in_exact_order
@@ -150,10 +151,11 @@ class Incentives:
                 cube += gains.reshape(count, -1, payoffs.stride).swapaxes(0, 1)
         return prices
 
-    def block(self, rows: Ints, columns: Ints) -> Floats:
-        block = np.zeros((len(rows), len(columns)))
+    def block(self, rows: Ints, columns: Ints) -> Block:
+        block = Block(NOTHING, NOTHING, np.zeros(0))
         for payoffs, places, before, after in self._entries(rows, columns):
-            block[places] = payoffs.stretch * (payoffs.values[after] - payoffs.values[before])
+            gains = payoffs.stretch * (payoffs.values[after] - payoffs.values[before])
+            block += Block(*places, gains)
         return block
 
     def exact_block(self, rows: Ints, columns: Ints) -> Exacts:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -27,6 +28,7 @@ FEW_ACTIONS = 50
 _TINY_PROGRAM = 400
 # Beside entries this much larger than the ordinary ones, floats cannot tell what is optimal.
 _WIDEST_TRUSTED = 1e6
+_EVEN = Fraction(1, 10**11)
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class _Search:
         for aim in self.aims[1:]:
             if vertex.status != "optimal" or _is_unique(program, vertex):
                 break
+            if aim is None and _is_evenly_shared(program, vertex):
+                break
             program = _on_optimal_face(program, vertex, aim)
             better = self._solve(program, vertex.basis, is_exact(vertex.values))
             if better.status != "optimal":
@@ -136,6 +140,16 @@ def _is_unique(program: EquilibriumProgram, vertex: Vertex) -> bool:
     loose = np.setdiff1d(vertex.basis.rows, vertex.binding)
     spare = np.setdiff1d(vertex.tied, vertex.basis.columns)
     return bool(program.equalities[loose].all() and (spare >= program.cells).all())
+
+
+def _is_evenly_shared(program: EquilibriumProgram, vertex: Vertex) -> bool:
+    """Whether floats see equal payoffs. Then no optimum of positive weights has a higher floor."""
+    if is_exact(vertex.values) or program.aim is None or min(program.aim) <= 0:
+        return False
+    earners, cells = program.incentives.earners, vertex.basis.columns
+    means = [p.stretch * float(p.values[cells] @ vertex.values) for p in earners]
+    payoffs = [p.centre + p.unit * Fraction(mean) for p, mean in zip(earners, means, strict=True)]
+    return max(payoffs) - min(payoffs) <= _EVEN * min(p.unit for p in earners)
 
 
 def _on_optimal_face(solved: EquilibriumProgram, vertex: Vertex, aim: Aim) -> EquilibriumProgram:

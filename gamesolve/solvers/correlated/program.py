@@ -9,6 +9,7 @@ Rows come in that order. The columns are the cells, then the floor's positive an
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -16,7 +17,7 @@ import numpy as np
 
 from gamesolve.model.points import Joint
 from gamesolve.numerics.arrays import Exacts, Floats, Ints, Stop, is_exact
-from gamesolve.numerics.linear_program.program import Basis, Vertex
+from gamesolve.numerics.linear_program.program import Basis, Block, Vertex
 from gamesolve.solvers.correlated.incentives import Incentives
 
 # A weight on each player's payoff, or None for the payoff of the worst-off player.
@@ -103,12 +104,15 @@ class EquilibriumProgram:
                 prices += weight * payoffs.values
         return np.append(prices, self.signs * (on_floors @ self.floor_factors))
 
-    def block(self, rows: Ints, columns: Ints) -> Floats:
-        deviations, cells = rows < self.total_row, columns < self.cells
-        block = np.zeros((len(rows), len(columns)))
-        block[np.ix_(deviations, cells)] = self.incentives.block(rows[deviations], columns[cells])
-        block[~deviations] = self._last_rows(columns)[rows[~deviations] - self.total_row]
-        return block
+    def block(self, rows: Ints, columns: Ints) -> Block:
+        deviations = np.flatnonzero(rows < self.total_row)
+        others = np.flatnonzero(rows >= self.total_row)
+        cells = np.flatnonzero(columns < self.cells)
+        block = self.incentives.block(rows[deviations], columns[cells]).placed(deviations, cells)
+        if not len(others):
+            return block
+        last = Block.of(self._last_rows(columns)[rows[others] - self.total_row])
+        return block + replace(last, rows=others[last.rows])
 
     def _last_rows(self, columns: Ints) -> Floats:
         cells = columns < self.cells

@@ -55,7 +55,10 @@ class _Narrowed:
         return self.incentives.column_prices(on_all_rows)[self.cells]
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        return self.incentives.block(self.rows[rows], self.cells[columns])
+        block = self.incentives.block(self.rows[rows], self.cells[columns])
+        matrix = np.zeros((len(rows), len(columns)))
+        matrix[block.rows, block.columns] = block.values
+        return matrix
 
 
 def _watcher(run: Run) -> Watch:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamesolve.numerics.linear_program.highs import Model
-from gamesolve.numerics.linear_program.program import Basis, LinearProgram
+from gamesolve.numerics.linear_program.program import Basis, Block, LinearProgram
 from gamesolve.numerics.linear_program.simplex import maximise_exactly
 
 
@@ -73,8 +73,8 @@ def test_a_basis_that_only_floats_find_optimal_is_repaired():
 def test_a_model_grows_from_its_last_basis():
     model = Model(in_floats(exact([1, 2], [[1, 1]], [4])))
     assert model.maximise().values.tolist() == [0, 4]
-    model.add_rows(np.array([[0.0, 1.0]]), np.ones(1), np.array([False]))
-    model.add_columns(np.array([0.5]), np.array([[1.0], [0.0]]))
+    model.add_rows(Block.of(np.array([[0.0, 1.0]])), np.ones(1), np.array([False]))
+    model.add_columns(np.array([0.5]), Block.of(np.array([[1.0], [0.0]])))
     solution = model.maximise()
     assert (solution.values.tolist(), solution.duals.tolist()) == ([3, 1, 0], [1, 1])
     assert solution.pivots == 1

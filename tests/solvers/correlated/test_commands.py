@@ -205,3 +205,28 @@ def test_narrowing_sees_a_loss_that_floats_round_away():
 
 def test_floats_are_not_trusted_with_small_payoffs_beside_a_huge_term():
     check_awkward(217)
+
+
+def aims_traced(game):
+    result = gamesolve.solve(game, "ce", exact=False, trace=True)
+    steps = result.to_dict()["trace"]
+    return result, {step["aim"] for step in steps if "aim" in step}
+
+
+def test_equal_payoffs_need_no_tie_break():
+    result, aims = aims_traced(Game([np.eye(12), np.eye(12)]))
+    assert aims == {"best total"}
+    assert list(result.equilibria[0].payoffs) == pytest.approx([1, 1])
+
+
+def test_nearly_equal_payoffs_are_still_evened_out():
+    tilt = np.diag(np.resize([1, -1], 12)) / 2**20
+    result, aims = aims_traced(Game([np.eye(12) + tilt, np.eye(12) - tilt]))
+    assert aims == {"best total", "worst-off player"}
+    assert list(result.equilibria[0].payoffs) == pytest.approx([1, 1], abs=1e-9, rel=0)
+
+
+def test_generation_that_resumes_reaches_the_optimum():
+    payoffs = np.random.default_rng(3).standard_normal((2, 60, 60))
+    expected = best_value(payoffs, "ce", [1, 1])
+    assert value(Game(payoffs), "ce", exact=False) == pytest.approx(expected, abs=1e-6)
