@@ -9,7 +9,7 @@ from importlib import import_module
 
 import numpy as np
 
-# Quick jobs are repeated for this long, and the median counts.
+# Quick jobs are repeated three times, or for this long, and the median counts.
 REPEAT_SECONDS = 0.6
 
 
@@ -44,7 +44,7 @@ def measure(row, name, seed, smoke, limit):
         # The first call at full size may still load or compile, so it counts only if it is long.
         if seconds < (15 if name == "ours" else 3):
             times = [timed(call)[0]]
-            while sum(times) < REPEAT_SECONDS and len(times) < 200:
+            while len(times) < 3 or (sum(times) < REPEAT_SECONDS and len(times) < 200):
                 times.append(timed(call)[0])
             seconds = float(np.median(times))
     if row.summary and name == "ours":
