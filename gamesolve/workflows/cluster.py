@@ -31,9 +31,9 @@ class ClusterWorkers:
 
     def __init__(self, address: str) -> None:
         self._client = _connect(address)
-        self._without_tracebacks = lambda record: not record.exc_info
-        # Dask logs a traceback for a lost scheduler, which this program reports in a sentence.
-        logging.getLogger("distributed.client").addFilter(self._without_tracebacks)
+        # Dask logs errors and tracebacks for a lost scheduler, which we report in a sentence.
+        self._quiet = lambda record: record.levelno < logging.ERROR and not record.exc_info
+        logging.getLogger("distributed.client").addFilter(self._quiet)
         self._session = uuid.uuid4().hex
         self._closed = threading.Event()
         self.count: int = sum(self._client.nthreads().values())
@@ -63,7 +63,7 @@ class ClusterWorkers:
 
     def _disconnect(self) -> None:
         self._client.close()
-        logging.getLogger("distributed.client").removeFilter(self._without_tracebacks)
+        logging.getLogger("distributed.client").removeFilter(self._quiet)
 
     def _keep_count(self) -> None:
         """In a thread, so that a silent scheduler holds up no search."""
