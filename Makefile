@@ -18,8 +18,8 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-bench
 	@command -v lrsnash >/dev/null || echo "lrsnash is missing (Debian: lrslib), so its rows have no peer."
-	$(BIN)/python -m tests.benchmarks $(ONLY)
 	$(if $(ONLY),,$(BIN)/python -m tests.benchmarks.sweep)
+	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 crosscheck: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.crosscheck

@@ -1,4 +1,4 @@
-"""Blocks as plain text of a given width. Rich's tables would double the time of a small job."""
+"""Blocks as plain text of a given width. Importing rich would slow every small job."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
